@@ -2,6 +2,7 @@ import { copyBytes, Span, viewOf } from "./span.js";
 import { encodeTextInto } from "./text.js";
 
 const KEPT_BYTES = 1 << 20;
+const MAX_UTF8_BYTES_PER_UNIT = 3;
 
 /** A reusable buffer that grows as it is written. It is also the span of what it holds. */
 export class ByteWriter extends Span {
@@ -61,8 +62,9 @@ export class ByteWriter extends Span {
 
   /** Appends UTF-8, with no length or terminator. */
   text(text: string): this {
-    this.reserve(text.length * 3);
-    this.end += encodeTextInto(text, this.bytes, this.end);
+    const roomBytes = text.length * MAX_UTF8_BYTES_PER_UNIT;
+    this.reserve(roomBytes);
+    this.end += encodeTextInto(text, this.subarray(this.end, this.end + roomBytes));
     return this;
   }
 

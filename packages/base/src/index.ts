@@ -15,5 +15,5 @@ export { keep } from "./keep.js";
 export { type Runtime, randomInteger, systemRuntime } from "./runtime.js";
 export { Scheduler } from "./scheduler.js";
 export { compareSpans, copyBytes, EMPTY, hashSpan, Span, sharedLength, startsWith, viewOf } from "./span.js";
-export { decodeText, encodeText, encodeTextInto } from "./text.js";
+export { decodeText, encodeText } from "./text.js";
 export * from "./tuple/index.js";

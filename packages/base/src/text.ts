@@ -6,11 +6,11 @@ export function encodeText(text: string): Uint8Array {
   return encoder.encode(text);
 }
 
-/** Writes `text` at `offset` and returns its length. There must be room for 3 bytes per UTF-16 unit. */
-export function encodeTextInto(text: string, bytes: Uint8Array, offset: number): number {
-  return encoder.encodeInto(text, bytes.subarray(offset)).written;
+/** Writes `text` into `room`, which must have 3 bytes for each UTF-16 unit, and returns its length. */
+export function encodeTextInto(text: string, room: Uint8Array): number {
+  return encoder.encodeInto(text, room).written;
 }
 
-export function decodeText(bytes: Uint8Array, start = 0, end = bytes.length): string {
-  return decoder.decode(bytes.subarray(start, end));
+export function decodeText(bytes: Uint8Array, start?: number, end?: number): string {
+  return decoder.decode(start === undefined ? bytes : bytes.subarray(start, end));
 }

@@ -17,15 +17,17 @@ export function skipElement(reader: ByteReader): void {
   else reader.skip(fixedLength(code));
 }
 
-/** Steps past the terminator of a string or bytes whose payload is XORed with `mask`. */
-export function skipEscaped(reader: ByteReader, mask: number): void {
+/** Steps past the terminator of a string or bytes whose payload is XORed with `mask`, and counts its escapes. */
+export function skipEscaped(reader: ByteReader, mask: number): number {
   const { bytes, start, end } = reader;
+  let escapeCount = 0;
   for (let i = start; i < end; i++) {
     if (bytes[i] !== (Code.TERMINATOR ^ mask)) continue;
     if (i + 1 === end || bytes[i + 1] !== (Code.ESCAPE ^ mask)) {
       reader.start = i + 1;
-      return;
+      return escapeCount;
     }
+    escapeCount++;
     i++;
   }
   throw corrupt("a string in a tuple has no end");

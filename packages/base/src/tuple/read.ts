@@ -39,7 +39,7 @@ export function readAscending(reader: ByteReader): Element {
     case Code.NUMERIC:
       return readNumeric(reader);
     case Code.VERSIONSTAMP:
-      return new Uint8Array(reader.bytes.subarray(reader.skip(Code.VERSIONSTAMP_BYTES), reader.start));
+      return new Uint8Array(reader.subarray(reader.skip(Code.VERSIONSTAMP_BYTES), reader.start));
     default:
       throw corrupt(`a tuple holds the unknown type code ${code}`);
   }
@@ -48,9 +48,12 @@ export function readAscending(reader: ByteReader): Element {
 /** The result may share the reader's memory. */
 function readEscaped(reader: ByteReader): Uint8Array {
   const start = reader.start;
-  skipEscaped(reader, 0);
-  const escaped = reader.bytes.subarray(start, reader.start - 1);
-  if (!escaped.includes(Code.TERMINATOR)) return escaped;
+  const escapeCount = skipEscaped(reader, 0);
+  const escaped = reader.subarray(start, reader.start - 1);
+  return escapeCount === 0 ? escaped : withoutEscapes(escaped);
+}
+
+function withoutEscapes(escaped: Uint8Array): Uint8Array {
   return escaped.filter((_, i) => escaped[i - 1] !== Code.TERMINATOR);
 }
 

@@ -24,6 +24,11 @@ export function isObject(value: unknown): value is Record<string, unknown> {
   return Object.getPrototypeOf(value) === Object.prototype || kindOf(value) === "Object";
 }
 
+/** By its tag and not `instanceof`, which fails for arrays from a test runner's other realm. */
+export function isBytes(value: unknown): value is Uint8Array {
+  return ArrayBuffer.isView(value) && (value as Uint8Array)[Symbol.toStringTag] === "Uint8Array";
+}
+
 function notInteger(value: unknown, field: string, range: string): Error {
   if (typeof value !== "number") return wrongType(field, "a number", value);
   return fieldError(field, `must be an integer from ${range}`);
@@ -99,9 +104,7 @@ export const check = {
   },
 
   bytes(value: unknown, field: string): Uint8Array {
-    // By kind and not `instanceof`, which fails for arrays from a test runner's other realm.
-    if (ArrayBuffer.isView(value) && kindOf(value) === "Uint8Array")
-      return new Uint8Array(value as Uint8Array);
+    if (isBytes(value)) return new Uint8Array(value);
     throw wrongType(field, "a Uint8Array", value);
   },
 
@@ -137,14 +140,9 @@ export const check = {
 
   map(value: unknown, field: string, keyType: ScalarType, checkValue: CheckElement): Record<string, unknown> {
     if (!isObject(value)) throw wrongType(field, "a plain object", value);
-    const checkKey = check[SCALARS[keyType].domain];
     const map = {};
     for (const name of Object.keys(value)) {
-      try {
-        checkKey(parseMapKey(name, keyType), field);
-      } catch {
-        throw fieldError(field, `has a key that is not a well-formed ${keyType}`);
-      }
+      if (!isMapKey(name, keyType)) throw fieldError(field, `has a key that is not a well-formed ${keyType}`);
       setEntry(map, name, checkValue(value[name], field));
     }
     return map;
@@ -177,6 +175,16 @@ export const check = {
     };
   },
 };
+
+function isMapKey(name: string, type: ScalarType): boolean {
+  if (type === "string") return name.isWellFormed();
+  try {
+    check[SCALARS[type].domain](parseMapKey(name, type), name);
+    return true;
+  } catch {
+    return false;
+  }
+}
 
 export function checkDepth(field: string, depth: number): void {
   if (depth >= MAX_DEPTH)

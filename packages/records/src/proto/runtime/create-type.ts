@@ -2,13 +2,12 @@ import { ByteWriter, invalid, Span } from "@coppice/base";
 import { type Definitions, reachableFrom } from "../descriptor.js";
 import { JsonMapping } from "../json/mapping.js";
 import type { AnyRecord, MessageType } from "../message-type.js";
+import { isBytes } from "./check.js";
 import { checkRecord, createCodec, type GeneratedCodec } from "./codec.js";
 import { kindOf } from "./field-error.js";
 import { ForeignReader } from "./reader.js";
 
-/** The shared buffer is let go once one large record has grown it past this. */
-const MAX_SCRATCH_BYTES = 1 << 20;
-let scratch = new ByteWriter();
+const scratch = new ByteWriter();
 
 /** Builds the type of the message `name` around its generated functions. */
 export function createType<Out, In>(
@@ -42,11 +41,11 @@ export function createType<Out, In>(
       const record = codec.normalize(input);
       codec.write(scratch.reset(), record);
       const bytes = scratch.copy();
-      if (scratch.bytes.length > MAX_SCRATCH_BYTES) scratch = new ByteWriter();
+      scratch.recycle();
       return bytes;
     },
     decode(bytes) {
-      if (kindOf(bytes) !== "Uint8Array") throw invalid(`decode takes a Uint8Array (got ${kindOf(bytes)})`);
+      if (!isBytes(bytes)) throw invalid(`decode takes a Uint8Array (got ${kindOf(bytes)})`);
       return generated.read(new ForeignReader(Span.of(bytes), 0, bytes.length));
     },
   };

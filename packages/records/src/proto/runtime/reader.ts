@@ -1,5 +1,4 @@
-import { CoppiceError, corrupt, invalid, type Span } from "@coppice/base";
-import { decodeText } from "#platform";
+import { CoppiceError, corrupt, decodeText, invalid, type Span } from "@coppice/base";
 import {
   DELIMITED,
   FIXED32,
@@ -24,20 +23,18 @@ const MAX_VARINT_BITS = 70;
 
 /** Reads stored protobuf bytes, with one method for each scalar type. Malformed bytes are `CORRUPT`. */
 export class WireReader {
-  protected readonly buffer: Uint8Array;
-  private readonly view: DataView;
+  private readonly buffer: Uint8Array;
   /** The upper word of what `varint` read last. */
   private high = 0;
   private depth = 0;
 
   constructor(
-    source: Span,
+    private readonly source: Span,
     public offset: number,
     /** The end of the innermost value that was entered. */
     private end: number,
   ) {
     this.buffer = source.bytes;
-    this.view = source.view;
   }
 
   /** The next field's tag, or 0 at the end of the message. */
@@ -55,7 +52,7 @@ export class WireReader {
   /** Steps over the value that follows `tag`. */
   skip(tag: number): void {
     const wireType = tag & WIRE_TYPE_MASK;
-    if (wireType === DELIMITED) this.take(this.size());
+    if (wireType === DELIMITED) this.delimited();
     else if (wireType === VARINT) this.varint();
     else if (wireType === FIXED64) this.take(8);
     else if (wireType === FIXED32) this.take(4);
@@ -63,10 +60,15 @@ export class WireReader {
     else throw this.malformed("a field has an unknown wire type");
   }
 
+  /** Steps over a delimited value, and returns the offset of its first byte. */
+  delimited(): number {
+    return this.take(this.size());
+  }
+
   /** Narrows the reader to a delimited value. Pass the result to `leave`. */
   enter(): number {
     const outerEnd = this.end;
-    const start = this.take(this.size());
+    const start = this.delimited();
     this.end = this.offset;
     this.offset = start;
     return outerEnd;
@@ -101,13 +103,11 @@ export class WireReader {
   }
 
   string(): string {
-    const start = this.take(this.size());
-    return this.text(start, this.offset);
+    return decodeText(this.payload());
   }
 
   bytes(): Uint8Array {
-    const start = this.take(this.size());
-    return new Uint8Array(this.buffer.subarray(start, this.offset));
+    return new Uint8Array(this.payload());
   }
 
   bool(): boolean {
@@ -152,31 +152,33 @@ export class WireReader {
   }
 
   fixed32(): number {
-    return this.view.getUint32(this.take(4), true);
+    return this.source.view.getUint32(this.take(4), true);
   }
 
   sfixed32(): number {
-    return this.view.getInt32(this.take(4), true);
+    return this.source.view.getInt32(this.take(4), true);
   }
 
   fixed64(): bigint {
-    return this.view.getBigUint64(this.take(8), true);
+    return this.source.view.getBigUint64(this.take(8), true);
   }
 
   sfixed64(): bigint {
-    return this.view.getBigInt64(this.take(8), true);
+    return this.source.view.getBigInt64(this.take(8), true);
   }
 
   float(): number {
-    return this.view.getFloat32(this.take(4), true);
+    return this.source.view.getFloat32(this.take(4), true);
   }
 
   double(): number {
-    return this.view.getFloat64(this.take(8), true);
+    return this.source.view.getFloat64(this.take(8), true);
   }
 
-  protected text(start: number, end: number): string {
-    return decodeText(this.buffer, start, end);
+  /** Steps over a delimited value, and gives a view of it. */
+  protected payload(): Uint8Array {
+    const start = this.delimited();
+    return this.source.subarray(start, this.offset);
   }
 
   protected malformed(what: string): CoppiceError {
@@ -252,9 +254,10 @@ export class ForeignReader extends WireReader {
     throw fieldError(field, "is required");
   }
 
-  protected override text(start: number, end: number): string {
+  override string(): string {
+    const payload = this.payload();
     try {
-      return strictDecoder.decode(this.buffer.subarray(start, end));
+      return strictDecoder.decode(payload);
     } catch {
       throw this.malformed("a string is not UTF-8");
     }

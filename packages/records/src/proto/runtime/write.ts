@@ -1,11 +1,9 @@
-import { type ByteWriter, encodeTextInto } from "@coppice/base";
+import type { ByteWriter } from "@coppice/base";
 import type { ScalarType } from "../descriptor.js";
 import { parseMapKey } from "./maps.js";
 import { HIGH, LOW, signed, words } from "./words.js";
 
 const MAX_VARINT_BYTES = 10;
-const MAX_LENGTH_BYTES = 5;
-const MAX_UTF8_BYTES_PER_UNIT = 3;
 
 /** Writes a varint, given as two words, into room that is already reserved. Returns the offset after it. */
 function putVarint(bytes: Uint8Array, start: number, lowWord: number, highWord: number): number {
@@ -99,12 +97,10 @@ export const write = {
   },
 
   string(writer: ByteWriter, value: string): void {
-    writer.reserve(MAX_LENGTH_BYTES + value.length * MAX_UTF8_BYTES_PER_UNIT);
-    const mark = writer.end;
     // Exact for ASCII, and never too large.
     const gapBytes = lengthBytes(value.length);
-    writer.end += gapBytes + encodeTextInto(value, writer.bytes, mark + gapBytes);
-    putLength(writer, mark, gapBytes);
+    const mark = claim(writer, gapBytes);
+    putLength(writer.text(value), mark, gapBytes);
   },
 
   bytes(writer: ByteWriter, value: Uint8Array): void {
