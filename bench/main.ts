@@ -4,6 +4,8 @@ import { execFileSync, execSync, spawnSync } from "node:child_process";
 import { existsSync, mkdirSync, readdirSync, rmSync, statSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+// Answers --help and wrong usage before anything is installed.
+import "./harness/settings.js";
 
 const bench = fileURLToPath(new URL(".", import.meta.url));
 const root = join(bench, "..");

@@ -12,6 +12,11 @@ export function times(ratio: number): string {
   return `${plain.format(ratio)}x`;
 }
 
+/** Minutes and seconds, as in 12:05. */
+export function clock(seconds: number): string {
+  return `${Math.floor(seconds / 60)}:${String(Math.floor(seconds % 60)).padStart(2, "0")}`;
+}
+
 export function withSpread({ median, spread }: Score): string {
   return spread === undefined ? amount(median) : `${amount(median)} ±${Math.round(spread * 100)}%`;
 }

@@ -9,7 +9,7 @@ export {
   timed,
   withMemory,
 } from "./measure.js";
-export { below, mix } from "./random.js";
+export { below, mix, shuffled } from "./random.js";
 export {
   type Contender,
   contendersOf,

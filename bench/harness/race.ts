@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import type { FoundRow } from "./find.js";
+import { MAIN, partOf } from "./parts.js";
 import type { Measured } from "./results.js";
 import { figuresOf, isOurs } from "./row.js";
 import { Runner } from "./runner.js";
@@ -8,11 +9,11 @@ import { advantage } from "./verdict.js";
 import { CACHE } from "./workspace.js";
 
 const DEFAULT_ROUNDS = 5;
-/** A peer whose sample takes this long, and is this far behind another peer, sits out the later rounds. */
-const SLOW_SAMPLE_MS = 3000;
+/** A peer whose sample takes this long, and is this far behind, sits out the later rounds. */
+const SLOW_SAMPLE_MS = 2000;
 const FAR_BEHIND = 2;
-/** So does any peer whose sample takes this long. */
-const LONGEST_SAMPLE_MS = 10_000;
+/** Outside the main rows, no round begins once sampling has taken this long. */
+const SAMPLING_LIMIT_MS = 30_000;
 
 export interface Race {
   measured: Record<string, Measured>;
@@ -25,13 +26,15 @@ export async function race(row: FoundRow, names: string[]): Promise<Race> {
   const outcome: Race = { measured: {}, failures: {}, profiles: [] };
   const runners = new Map<string, Runner>();
   const resting = new Set<string>();
+  const isMain = partOf(row.id) === MAIN;
 
-  /** A contender that fails loses its figures, and the others go on. */
+  /** A contender that fails loses its figures and its process, and the others go on. */
   async function each(order: string[], step: (name: string, runner: Runner) => Promise<unknown>) {
     for (const name of order.filter((name) => !(name in outcome.failures))) {
       await step(name, runners.get(name)!).catch((error: Error) => {
         outcome.failures[name] = error.message;
         delete outcome.measured[name];
+        return runners.get(name)?.end();
       });
     }
   }
@@ -40,8 +43,16 @@ export async function race(row: FoundRow, names: string[]): Promise<Race> {
     const startMs = performance.now();
     const figures = await runner.ask("sample");
     outcome.measured[name]!.samples.push(figuresOf(figures));
-    const limitMs = isOutclassed(row, name, outcome) ? SLOW_SAMPLE_MS : LONGEST_SAMPLE_MS;
-    if (!isOurs(name) && performance.now() - startMs > limitMs) resting.add(name);
+    const isSlow = performance.now() - startMs > SLOW_SAMPLE_MS;
+    // In a main row only another peer counts as ahead, so that the best peer takes every round.
+    const rivals = names.filter((other) => !row.aside?.includes(other) && !(isMain && isOurs(other)));
+    if (!isOurs(name) && isSlow && rivals.some((rival) => leadOf(rival, name) > FAR_BEHIND))
+      resting.add(name);
+  }
+
+  function leadOf(rival: string, name: string): number {
+    const latest = (contender: string) => outcome.measured[contender]?.samples.at(-1)?.value ?? Number.NaN;
+    return advantage(row.unit, latest(rival), latest(name));
   }
 
   await each(names, async (name) => runners.set(name, await Runner.open(row, name)));
@@ -51,9 +62,11 @@ export async function race(row: FoundRow, names: string[]): Promise<Race> {
       outcome.measured[name] = { firstPass: await runner.ask("firstPass"), samples: [] };
     });
     await each(profiled, (_, runner) => runner.ask("startProfile"));
+    const endMs = performance.now() + (isMain || settings.rounds ? Infinity : SAMPLING_LIMIT_MS);
     for (let round = 0; round < (settings.rounds ?? row.rounds ?? DEFAULT_ROUNDS); round++) {
       const awake = names.filter((name) => !resting.has(name));
       await each(round % 2 ? awake.reverse() : awake, sample);
+      if (performance.now() > endMs) break;
     }
     await each(profiled, async (name, runner) => {
       const file = join(CACHE, `${row.id} ${name}`.replace(/\W+/g, "-").concat(".cpuprofile"));
@@ -63,10 +76,4 @@ export async function race(row: FoundRow, names: string[]): Promise<Race> {
   await each(names, (_, runner) => runner.ask("close"));
   for (const runner of runners.values()) await runner.end();
   return outcome;
-}
-
-function isOutclassed(row: FoundRow, name: string, { measured }: Race): boolean {
-  const latest = (contender: string) => measured[contender]!.samples.at(-1)?.value ?? Number.NaN;
-  const peers = Object.keys(measured).filter((other) => !isOurs(other) && !row.aside?.includes(other));
-  return peers.some((peer) => advantage(row.unit, latest(peer), latest(name)) > FAR_BEHIND);
 }

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { cpus, totalmem, type } from "node:os";
 import { basename, dirname, join } from "node:path";
 import { SAMPLE_SECONDS, settings } from "./settings.js";
@@ -12,7 +12,10 @@ export interface Measured {
 /** The last complete, full-size run of a row. */
 export interface Kept {
   measured: Record<string, Measured>;
+  /** When the run began that this row was part of. */
   date: string;
+  /** How long the row took, with the loading of any data set that it was the first to need. */
+  seconds: number;
   machine: string;
   build: string;
   /** Whether `--rounds` or `--seconds` changed the sampling. */
@@ -25,11 +28,12 @@ function fileOf(id: string): string {
   return join(PEER_CACHE, "results", `${id}.json`);
 }
 
-export function keep(id: string, measured: Kept["measured"]): void {
+export function keep(id: string, measured: Kept["measured"], seconds: number): void {
   const memory = `${Math.round(totalmem() / 2 ** 30)} GiB`;
   const kept: Kept = {
     measured,
-    date: new Date().toISOString(),
+    date: new Date(performance.timeOrigin).toISOString(),
+    seconds,
     machine: `${cpus().length} cores of ${cpus()[0]?.model}, ${memory}, ${type()}, Node ${process.versions.node}`,
     build: buildHash(),
     isResampled: settings.rounds !== undefined || settings.seconds !== SAMPLE_SECONDS,
@@ -37,6 +41,10 @@ export function keep(id: string, measured: Kept["measured"]): void {
   };
   mkdirSync(dirname(fileOf(id)), { recursive: true });
   writeFileSync(fileOf(id), JSON.stringify(kept));
+}
+
+export function forget(id: string): void {
+  rmSync(fileOf(id), { force: true });
 }
 
 export function kept(id: string): Kept | undefined {

@@ -1,9 +1,17 @@
 import { fork } from "node:child_process";
 import { once } from "node:events";
 import { rmSync } from "node:fs";
+import { setTimeout } from "node:timers/promises";
 import type { FoundRow } from "./find.js";
+import { settings } from "./settings.js";
 import type { Commands, Reply } from "./worker.js";
 import { scratchOf } from "./workspace.js";
+
+/** A contender that has not answered by then is taken to have hung. Opening may load a data set. */
+const OPEN_LIMIT_MS = 360_000;
+const ANSWER_LIMIT_MS = 180_000;
+/** How long a process has to stop its servers, before it is killed. */
+const EXIT_LIMIT_MS = 3000;
 
 /** The harness's handle on one contender's process. */
 export class Runner {
@@ -30,14 +38,18 @@ export class Runner {
   async ask<Name extends keyof Commands>(name: Name, ...args: Parameters<Commands[Name]>) {
     if (this.child.connected) this.child.send([name, ...args]);
     const died = this.exited.then(([code, signal]) => [{ failure: `its process ended (${signal ?? code})` }]);
-    const [reply] = (await Promise.race([once(this.child, "message"), died])) as [Reply];
+    const limitMs = (name === "open" ? OPEN_LIMIT_MS : ANSWER_LIMIT_MS) * Math.max(1, settings.scale);
+    const hung = setTimeout(limitMs, [{ failure: `no answer to ${name} in ${limitMs} ms` }], { ref: false });
+    const [reply] = (await Promise.race([once(this.child, "message"), died, hung])) as [Reply];
     if ("failure" in reply) throw new Error(reply.failure);
     return reply.result as Awaited<ReturnType<Commands[Name]>>;
   }
 
   async end(): Promise<void> {
     this.child.kill();
+    await Promise.race([this.exited, setTimeout(EXIT_LIMIT_MS, undefined, { ref: false })]);
+    this.child.kill("SIGKILL");
     await this.exited;
-    rmSync(scratchOf(this.child.pid!), { recursive: true, force: true });
+    rmSync(scratchOf(this.child.pid!), { recursive: true, force: true, maxRetries: 5 });
   }
 }

@@ -10,6 +10,8 @@ export const CACHE = join(ROOT, "bench/.cache");
 /** What depends on the peers' versions goes when they are reinstalled. */
 export const PEER_CACHE = join(ROOT, "bench/node_modules/.cache");
 const OUR_DATASETS = join(CACHE, "datasets");
+const SCRATCH = join(CACHE, "scratch");
+const READ_BYTES = 2 ** 20;
 
 const cleanups: (() => unknown)[] = [];
 let datasetsBuilt = 0;
@@ -24,7 +26,7 @@ export async function cleanUp(keepCount = 0): Promise<void> {
 }
 
 export function scratchOf(pid: number): string {
-  return join(CACHE, "scratch", String(pid));
+  return join(SCRATCH, String(pid));
 }
 
 /** A new, empty directory, which is removed when the contender's process ends. */
@@ -39,7 +41,11 @@ export function scratch(): string {
  */
 export async function dataset(name: string, load: (directory: string) => unknown): Promise<string> {
   const directory = join(name.startsWith("coppice") ? OUR_DATASETS : join(PEER_CACHE, "datasets"), name);
-  if (fs.existsSync(directory)) return directory;
+  if (fs.existsSync(directory)) {
+    // One that was loaded long ago must not start colder than one that has just been written.
+    for (const file of filesIn(directory)) readThrough(file);
+    return directory;
+  }
   const loading = scratch();
   const keepCount = cleanups.length;
   await load(loading);
@@ -83,12 +89,41 @@ export function dropStaleDatasets(): void {
   fs.mkdirSync(stamp, { recursive: true });
 }
 
+/** Removes the scratch directories that a killed run left behind. */
+export function tidyCache(): void {
+  fs.mkdirSync(SCRATCH, { recursive: true });
+  for (const pid of fs.readdirSync(SCRATCH).map(Number)) {
+    if (!isRunning(pid)) fs.rmSync(scratchOf(pid), { recursive: true, force: true });
+  }
+}
+
+export function freeBytes(): number {
+  const { bavail, bsize } = fs.statfsSync(CACHE);
+  return bavail * bsize;
+}
+
+function isRunning(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch {
+    return false;
+  }
+}
+
 export function filesIn(directory: string): string[] {
   return fs
     .readdirSync(directory, { recursive: true, encoding: "utf8" })
     .map((file) => join(directory, file))
     .filter((file) => fs.lstatSync(file).isFile())
     .sort();
+}
+
+/** Brings a file into the operating system's cache. */
+function readThrough(file: string): void {
+  const descriptor = fs.openSync(file, "r");
+  const buffer = Buffer.allocUnsafe(READ_BYTES);
+  while (fs.readSync(descriptor, buffer) > 0);
+  fs.closeSync(descriptor);
 }
 
 function syncFiles(directory: string): void {

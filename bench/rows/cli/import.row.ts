@@ -69,7 +69,7 @@ export default {
   unit: "records/s",
   targets: [{ ratio: 0.8, over: "coppice library" }],
   also: { memory: { title: "Peak memory of that import", unit: "MB", targets: [{ atMost: 268 + 150 }] } },
-  rounds: 3,
+  rounds: 1,
   contenders: {
     coppice: () => loads(byCommand),
     "coppice library": async () => withMemory(await loads(byLibrary)),

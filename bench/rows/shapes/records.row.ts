@@ -33,14 +33,20 @@ const WORK = {
 } satisfies Record<string, (notes: Notes) => Row>;
 
 function batched(title: string, contenders: Row["contenders"]): Row {
-  return { title, unit: "records/s", rounds: 3, contenders };
+  return { title, unit: "records/s", contenders };
 }
 
 function rows(name: string, title: string, shape: Partial<Shape>, work: (keyof typeof WORK)[]): Row[] {
   const notes = new Notes({ count: 100_000, tenantCount: 300, ...shape });
   return work.map((kind) => {
     const row = WORK[kind](notes);
-    return { ...row, variant: `${name}/${kind}`, title: `${row.title}: ${title}`, targets: [{ ratio: 1 }] };
+    return {
+      ...row,
+      variant: `${name}/${kind}`,
+      title: `${row.title}: ${title}`,
+      targets: [{ ratio: 1 }],
+      rounds: 3,
+    };
   });
 }
 

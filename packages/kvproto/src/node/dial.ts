@@ -62,7 +62,7 @@ function dial(
   let cause: unknown;
   socket.setNoDelay().setKeepAlive(true, KEEP_ALIVE_MS);
   socket.on(tls ? "secureConnect" : "connect", () => events.connected());
-  socket.on("data", (chunk) => events.received(bytesOf(chunk)));
+  socket.on("data", (chunk: Buffer) => events.received(bytesOf(chunk)));
   socket.on("error", (error) => {
     cause = error;
   });

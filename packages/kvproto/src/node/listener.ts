@@ -68,7 +68,7 @@ export class Listener implements Server {
     socket.allowHalfOpen = true;
     const connection = new Connection(this.#service, new SocketTransport(socket), performance.now());
     this.#connections.add(connection);
-    socket.on("data", (chunk) => connection.receive(bytesOf(chunk)));
+    socket.on("data", (chunk: Buffer) => connection.receive(bytesOf(chunk)));
     socket.on("drain", () => connection.advance());
     socket.on("end", () => connection.endInput());
     // A reset is the client's own affair, and `close` follows it.
