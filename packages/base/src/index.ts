@@ -11,9 +11,9 @@ export {
   invalid,
   tooLarge,
 } from "./errors.js";
-export { keep } from "./keep.js";
 export { type Runtime, randomInteger, systemRuntime } from "./runtime.js";
 export { Scheduler } from "./scheduler.js";
+export { allocate, keep, Slab } from "./slab.js";
 export { compareSpans, copyBytes, EMPTY, hashSpan, Span, sharedLength, startsWith, viewOf } from "./span.js";
 export { decodeText, encodeText } from "./text.js";
 export * from "./tuple/index.js";

@@ -1,7 +1,6 @@
-import { checkInteger, checkOptions, compareSpans, copyBytes, EMPTY, invalid, Span } from "@coppice/base";
+import { checkInteger, checkOptions, compareSpans, EMPTY, invalid, keep, Span } from "@coppice/base";
 import type { Reader } from "../engine.js";
 import { MAX_KEY_BYTES } from "../limits.js";
-import { Slab } from "../slab.js";
 import { type Bytes, keySpan } from "./bytes.js";
 
 /** Selects keys. Every part narrows the selection, so `{}` is all of them. */
@@ -30,7 +29,6 @@ export interface Bounds {
 const PARTS = ["prefix", "gt", "gte", "lt", "lte", "reverse", "offset", "limit"] as const;
 /** Above every key, since it is longer than any. */
 export const PAST_ALL_KEYS = Span.of(new Uint8Array(MAX_KEY_BYTES + 1).fill(0xff));
-const slab = new Slab();
 
 export function boundsOf(range: Range = {}): Bounds {
   checkOptions(range, "a range", PARTS);
@@ -68,10 +66,7 @@ export function ranksOf(
 
 /** A copy of `key` with `zeroCount` zeros after it. One zero makes the very next key. */
 function bound(key: Bytes, name: string, zeroCount: number): Span {
-  const source = keySpan(key, name);
-  const copy = slab.take(source.length + zeroCount);
-  copyBytes(source, source.start, copy, copy.start, source.length);
-  return copy;
+  return keep(keySpan(key, name), zeroCount);
 }
 
 /** Turns `prefix` into the lowest key above all that start with it. */

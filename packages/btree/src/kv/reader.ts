@@ -1,5 +1,5 @@
+import { Slab } from "@coppice/base";
 import type { Cursor, Reader } from "../engine.js";
-import { Slab } from "../slab.js";
 import { type Bytes, keySpan } from "./bytes.js";
 import { RangeIterator, type Source } from "./iterator.js";
 import { boundsOf, type Range, ranksOf } from "./range.js";

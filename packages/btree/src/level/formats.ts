@@ -1,7 +1,6 @@
-import { decodeText, type Span } from "@coppice/base";
+import { decodeText, Slab, type Span } from "@coppice/base";
 import type { Bytes } from "../kv/bytes.js";
 import type { Range } from "../kv/range.js";
-import { Slab } from "../slab.js";
 
 /** What abstract-level asks us to read and write. It builds every other encoding on these two. */
 export type Format = "utf8" | "view";

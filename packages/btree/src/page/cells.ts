@@ -1,4 +1,4 @@
-import { copyBytes, Span } from "@coppice/base";
+import { allocate, copyBytes, keep, Span } from "@coppice/base";
 import { headOf } from "./compare.js";
 import {
   GARBAGE_BYTES_OFFSET,
@@ -105,7 +105,14 @@ function discardCell(page: Page, slot: number): void {
 
 /** A copy of the slot's whole key. */
 export function keyOf(page: Page, slot: number): Span {
-  const key = Span.of(new Uint8Array(page.keyBytes(slot) + HEAD_BYTES));
-  key.end = page.copyKey(slot, key, 0);
+  const key = allocate(page.keyBytes(slot) + HEAD_BYTES);
+  key.end = page.copyKey(slot, key, key.start);
   return key;
+}
+
+/** A copy of the value as the cell holds it: for a long one, its list of pages. It outlives the cell. */
+export function copyStoredValue(page: Page, slot: number): Span {
+  const valueAt = page.valueAt(slot);
+  const valueEnd = valueAt + (page.valueInfo(valueAt) & ~OVERFLOW_FLAG);
+  return keep(new Span(page.memory.bytes, page.view, valueAt, valueEnd));
 }

@@ -45,6 +45,9 @@ export class Page {
   dirty = false;
   /** Whether it was used since the eviction clock last passed. */
   recent = false;
+  /** Where the last search ended, and whether the one before led up to it. They are only a guess at the next. */
+  lastSlot = 0;
+  isFollowed = false;
   /** Keeps the compiler from dropping the loads of `prefetch`. */
   prefetched = 0;
   /** The previous version, if it depends on this frame. It must hear of every change to bytes in use. */
@@ -119,6 +122,12 @@ export class Page {
     this.prefetched = sum;
   }
 
+  noteSearch(slot: number): number {
+    this.isFollowed = (slot - this.lastSlot) >>> 0 <= 1;
+    this.lastSlot = slot;
+    return slot;
+  }
+
   slotAt(slot: number): number {
     return this.slotsAt + slot * SLOT_BYTES;
   }
@@ -147,12 +156,6 @@ export class Page {
 
   overflows(slot: number): boolean {
     return this.valueInfo(this.valueAt(slot)) >= OVERFLOW_FLAG;
-  }
-
-  /** Aims `target` at the value as the cell holds it. */
-  storedValue(slot: number, target: Span): Span {
-    const valueAt = this.valueAt(slot);
-    return target.point(this.memory, valueAt, valueAt + (this.valueInfo(valueAt) & ~OVERFLOW_FLAG));
   }
 
   keyBytes(slot: number): number {

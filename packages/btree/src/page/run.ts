@@ -33,20 +33,20 @@ export class Run {
   private readonly valueAt = new Int32Array(MAX_ENTRIES);
   private readonly valueInfo = new Int32Array(MAX_ENTRIES);
 
-  /** Starts again, with the entries of `page`. */
-  open(page: Page): this {
+  /** Starts again, with the entries of `page` from `firstSlot` on. */
+  open(page: Page, firstSlot = 0): this {
     this.length = 0;
     this.height = page.height;
     this.inserted = -1;
     this.buffer.reset();
-    this.append(page);
+    this.append(page, firstSlot);
     return this;
   }
 
   /** Adds the entries of the next page, which is the child of `parent` at `slot`. */
   extend(page: Page, parent: Page, slot: number): this {
     const first = this.length;
-    this.append(page);
+    this.append(page, 0);
     if (this.height !== LEAF_HEIGHT) this.takeKey(first, parent, slot);
     // Each page was verified alone. Prefixes are taken from a run's ends, so the seam must be in order too.
     for (let i = Math.max(first, this.firstKeyed(0) + 1); i <= first + 1 && i < this.length; i++) {
@@ -140,11 +140,11 @@ export class Run {
     return target.reset().span(this.buffer, this.keyAt[index]!, this.keyAt[index]! + this.keyBytes[index]!);
   }
 
-  private append(page: Page): void {
+  private append(page: Page, firstSlot: number): void {
     // One copy of the whole page brings every value along.
     const shift = this.buffer.end - page.start;
     this.buffer.array(page.image);
-    for (let slot = 0, count = page.slotCount; slot < count; slot++) {
+    for (let slot = firstSlot, count = page.slotCount; slot < count; slot++) {
       const index = this.length++;
       const valueAt = page.valueAt(slot);
       this.valueAt[index] = valueAt + shift;

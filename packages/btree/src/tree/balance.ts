@@ -33,6 +33,12 @@ function makeRoom(path: Path, depth: number, slot: number, key: Span, value: Spa
   const count = page.slotCount;
   const ascending = slot === page.nextSlot && slot > count / 2;
   const full = page.usedBytes + ENTRY_OVERHEAD_BYTES + key.length + value.length > TIDY_BYTES;
+  if (full && ascending && slot === count) {
+    // The page stays as it is, and only its last key is needed, for the separator.
+    run.open(page, count - 1).insert(1, key, value, flag);
+    addSibling(path, depth, 1);
+    return;
+  }
   if (full && !ascending && depth > 0 && share(path, depth, slot, key, value, flag)) return;
 
   run.open(page).insert(slot, key, value, flag);
@@ -56,17 +62,23 @@ function share(path: Path, depth: number, slot: number, key: Span, value: Span, 
 function split(path: Path, depth: number, wantedCut: number): void {
   const cut = run.cutNear(wantedCut);
   assert(cut !== NO_CUT, "a page and one entry do not fit in two pages");
+  run.write(path.pages[depth]!, 0, cut);
+  addSibling(path, depth, cut);
+}
+
+/** Gives the page at `depth` a new right neighbour, which takes the run from `cut` on. */
+function addSibling(path: Path, depth: number, cut: number): void {
   const left = path.pages[depth]!;
   const right = path.store.create(left.height);
   if (depth > 0) {
-    deal(path, depth - 1, path.slots[depth - 1]!, left, right, cut);
+    fillRight(path, depth - 1, path.slots[depth - 1]!, left, right, cut);
     return;
   }
   const root = path.store.create(left.height + 1);
   tryInsert(root, 0, EMPTY, pointer, 0);
   path.pages[0] = root;
   path.tree.root = idOf(root);
-  deal(path, 0, 0, left, right, cut);
+  fillRight(path, 0, 0, left, right, cut);
 }
 
 /** Writes the run back into the two neighbours that it came from, divided at `cut`. */
@@ -75,12 +87,19 @@ export function dealPair(path: Path, depth: number, leftSlot: number, cut: numbe
   const left = path.ownChild(parent, leftSlot, path.store.child(parent, leftSlot));
   const right = path.ownChild(parent, leftSlot + 1, path.store.child(parent, leftSlot + 1));
   removeCells(parent, leftSlot + 1, 1);
-  deal(path, depth - 1, leftSlot, left, right, cut);
+  run.write(left, 0, cut);
+  fillRight(path, depth - 1, leftSlot, left, right, cut);
 }
 
-/** Writes the run into two pages, and enters the right one into their parent. */
-function deal(path: Path, parentDepth: number, leftSlot: number, left: Page, right: Page, cut: number): void {
-  run.write(left, 0, cut);
+/** Writes the run from `cut` on into `right`, and enters that into the parent after `left`. */
+function fillRight(
+  path: Path,
+  parentDepth: number,
+  leftSlot: number,
+  left: Page,
+  right: Page,
+  cut: number,
+): void {
   run.write(right, cut, run.length);
   relink(path.pages[parentDepth]!, leftSlot, left);
   const flag = writePointer(pointer, 0, right);

@@ -1,14 +1,12 @@
-import { CoppiceError, corrupt, type Span } from "@coppice/base";
+import { allocate, CoppiceError, corrupt, type Span } from "@coppice/base";
 import type { Cursor } from "../engine.js";
 import { HEAD_BYTES, HEAP_START_OFFSET, LEAF_HEIGHT, PAGE_BYTES } from "../page/layout.js";
 import { NO_PAGE, type Page } from "../page/page.js";
 import { childCount } from "../page/pointer.js";
 import { searchBranch, searchLeaf } from "../page/search.js";
-import { Slab } from "../slab.js";
 import type { Tree } from "./tree.js";
 
 const FIRST_KEY_BYTES = 64;
-const slab = new Slab();
 
 type Goal = "at or above" | "above" | "below";
 
@@ -17,7 +15,7 @@ type Goal = "at or above" | "above" | "below";
  * descent by the key; in return a cursor pins nothing and no write has to know of it.
  */
 export class TreeCursor implements Cursor {
-  readonly key = slab.take(FIRST_KEY_BYTES);
+  readonly key = allocate(FIRST_KEY_BYTES);
   private keyRoomBytes = FIRST_KEY_BYTES;
   /** Undefined unless the last move landed on an entry. */
   private leaf: Page | undefined = undefined;
@@ -132,7 +130,7 @@ export class TreeCursor implements Cursor {
     const roomBytes = leaf.keyBytes(slot) + HEAD_BYTES;
     if (roomBytes > this.keyRoomBytes) {
       this.keyRoomBytes = 2 * roomBytes;
-      const room = slab.take(this.keyRoomBytes);
+      const room = allocate(this.keyRoomBytes);
       key.point(room, room.start, room.end);
     }
     key.end = leaf.copyKey(slot, key, key.start);

@@ -1,6 +1,6 @@
 import { corrupt, type Span } from "@coppice/base";
 import type { OperationVisitor } from "../engine.js";
-import { overwriteValue, removeCells } from "../page/cells.js";
+import { copyStoredValue, overwriteValue, removeCells } from "../page/cells.js";
 import { LEAF_HEIGHT, MAX_INLINE_BYTES, OVERFLOW_FLAG } from "../page/layout.js";
 import type { Page } from "../page/page.js";
 import { childCount, childId, type PageId } from "../page/pointer.js";
@@ -9,7 +9,7 @@ import { overflowPages, writeOverflow } from "../store/overflow.js";
 import type { PageStore } from "../store/page-store.js";
 import { insert, mend } from "./balance.js";
 import { Path } from "./path.js";
-import { copyOverflowList, type Tree } from "./tree.js";
+import type { Tree } from "./tree.js";
 
 /** What an edit cut off from the tree. Its pages are retired last, since finding them may evict. */
 interface Cuttings {
@@ -50,7 +50,7 @@ export class Editor implements OperationVisitor {
 
     const valueAt = leaf.valueAt(slot);
     const oldInfo = leaf.valueInfo(valueAt);
-    const oldList = oldInfo >= OVERFLOW_FLAG ? copyOverflowList(leaf, slot) : undefined;
+    const oldList = oldInfo >= OVERFLOW_FLAG ? copyStoredValue(leaf, slot) : undefined;
     if (oldInfo === ((stored.end - stored.start) | flag)) overwriteValue(leaf, valueAt, stored);
     else {
       removeCells(leaf, slot, 1);
@@ -67,7 +67,7 @@ export class Editor implements OperationVisitor {
     const slot = searchLeaf(path.pages[depth]!, key);
     if (slot < 0) return false;
     const leaf = path.own(depth);
-    const oldList = leaf.overflows(slot) ? copyOverflowList(leaf, slot) : undefined;
+    const oldList = leaf.overflows(slot) ? copyStoredValue(leaf, slot) : undefined;
     this.remove(depth, slot, 1, 1);
     if (oldList) this.retireOverflow(oldList);
     return true;
@@ -120,7 +120,7 @@ export class Editor implements OperationVisitor {
 
   private collect(page: Page, slot: number, cuttings: Cuttings): void {
     if (page.height === LEAF_HEIGHT) {
-      if (page.overflows(slot)) cuttings.overflowLists.push(copyOverflowList(page, slot));
+      if (page.overflows(slot)) cuttings.overflowLists.push(copyStoredValue(page, slot));
       return;
     }
     const child = childId(page, slot);

@@ -1,23 +1,13 @@
 import { EMPTY, Span } from "@coppice/base";
 import type { Cursor, Reader } from "../engine.js";
+import { copyStoredValue } from "../page/cells.js";
 import { LEAF_HEIGHT, OVERFLOW_FLAG } from "../page/layout.js";
 import type { Page } from "../page/page.js";
 import { entryCount, type PageId } from "../page/pointer.js";
 import { searchBranch, searchLeaf } from "../page/search.js";
-import { Slab } from "../slab.js";
 import { readOverflow } from "../store/overflow.js";
 import type { PageStore } from "../store/page-store.js";
 import { TreeCursor } from "./cursor.js";
-
-const slab = new Slab();
-
-/** A copy of a cell's list of overflow pages, which outlives the cell's stay in the cache. */
-export function copyOverflowList(leaf: Page, slot: number): Span {
-  const stored = leaf.storedValue(slot, new Span(EMPTY.bytes, EMPTY.view, 0, 0));
-  const list = slab.take(stored.length);
-  list.bytes.set(stored.subarray(), list.start);
-  return list;
-}
 
 /** Reads the tree under `root`. */
 export class Tree implements Reader {
@@ -93,7 +83,7 @@ export class Tree implements Reader {
   valueIn(leaf: Page, slot: number): Span {
     const valueAt = leaf.valueAt(slot);
     const info = leaf.valueInfo(valueAt);
-    if (info >= OVERFLOW_FLAG) return readOverflow(this.store, copyOverflowList(leaf, slot));
+    if (info >= OVERFLOW_FLAG) return readOverflow(this.store, copyStoredValue(leaf, slot));
     return this.borrowed.point(leaf.memory, valueAt, valueAt + info);
   }
 

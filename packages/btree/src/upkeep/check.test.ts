@@ -1,4 +1,3 @@
-import { Span } from "@coppice/base";
 import { CoppiceError, openKv } from "coppice/btree";
 import fc from "fast-check";
 import { expect, test } from "vitest";
@@ -58,7 +57,7 @@ test.each([
     "overlooks a child's long values",
     (file) => file.root.setValueInfo(file.root.valueAt(0), layout.POINTER_BYTES),
   ],
-  ["malformed list", (file) => file.leaf(0).storedValue(0, Span.of(file.content)).subarray().fill(9, 1, 4)],
+  ["malformed list", (file) => file.leaf(0).view.setUint32(file.leaf(0).valueAt(0) + 1, 0x090909, true)],
 ])("check objects to a page that says: %s", async (message, damage) => {
   const file = new BrokenFile();
   damage(file);

@@ -1,7 +1,7 @@
 import { CoppiceError, compareSpans, corrupt, Span } from "@coppice/base";
 import type { Parts } from "../durable/durable-engine.js";
 import type { Problem } from "../engine.js";
-import { keyOf } from "../page/cells.js";
+import { copyStoredValue, keyOf } from "../page/cells.js";
 import { LEAF_HEIGHT, OVERFLOW_HEIGHT, PAGE_BYTES } from "../page/layout.js";
 import { Page } from "../page/page.js";
 import { childCount, childId, type PageId } from "../page/pointer.js";
@@ -9,7 +9,6 @@ import { findMalformation } from "../page/verify.js";
 import { overflowPages } from "../store/overflow.js";
 import type { PageStore } from "../store/page-store.js";
 import { FIRST_PAGE, type SpaceMap } from "../store/space-map.js";
-import { copyOverflowList } from "../tree/tree.js";
 
 const SLICE_PAGES = 32;
 /** Past this many, more problems tell an operator nothing new. */
@@ -97,7 +96,7 @@ class Checker {
     for (let slot = 0; slot < leaf.slotCount; slot++) {
       if (!leaf.overflows(slot)) continue;
       hasOverflow = true;
-      const pages = this.attempt(() => overflowPages(this.store, copyOverflowList(leaf, slot))) ?? [];
+      const pages = this.attempt(() => overflowPages(this.store, copyStoredValue(leaf, slot))) ?? [];
       for (const id of pages) await this.enter(id, depth + 1, OVERFLOW_HEIGHT);
     }
     return { entries: leaf.slotCount, hasOverflow };

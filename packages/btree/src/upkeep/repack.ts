@@ -1,5 +1,5 @@
 import { ByteWriter, compareSpans, Span, sharedLength } from "@coppice/base";
-import { keyOf, removeCells } from "../page/cells.js";
+import { copyStoredValue, keyOf, removeCells } from "../page/cells.js";
 import { LEAF_HEIGHT, OVERFLOW_FLAG } from "../page/layout.js";
 import type { Page } from "../page/page.js";
 import { childNumber } from "../page/pointer.js";
@@ -8,7 +8,6 @@ import { overflowPages } from "../store/overflow.js";
 import { dealPair, insert, mergePair, run } from "../tree/balance.js";
 import type { Editor } from "../tree/editor.js";
 import type { Path } from "../tree/path.js";
-import { copyOverflowList } from "../tree/tree.js";
 
 // Steps that rewrite pages and change no entry. Each takes the page that `key` leads to, and returns a higher key
 // for the next step, or nothing after the last page. Keys stay good while transactions run in between.
@@ -63,7 +62,7 @@ export function relocate(editor: Editor, key: Span, limit: number): Span | undef
 function longValues(leaf: Page): { key: Span; list: Span }[] {
   const values = [];
   for (let slot = 0; slot < leaf.slotCount; slot++) {
-    if (leaf.overflows(slot)) values.push({ key: keyOf(leaf, slot), list: copyOverflowList(leaf, slot) });
+    if (leaf.overflows(slot)) values.push({ key: keyOf(leaf, slot), list: copyStoredValue(leaf, slot) });
   }
   return values;
 }
@@ -80,14 +79,14 @@ function upperBound({ pages, slots }: Path, depth: number): Span | undefined {
 function refreshSeparator(path: Path, separator: Span): Span {
   const leafDepth = path.descend(separator);
   const fresh = keyOf(path.pages[leafDepth]!, 0);
-  fresh.end = Math.min(separator.length, sharedLength(separator, fresh) + 1);
+  fresh.end = fresh.start + Math.min(separator.length, sharedLength(separator, fresh) + 1);
   if (compareSpans(fresh, separator) === 0) return separator;
 
   const depth = path.slots.slice(0, leafDepth).findLastIndex((slot) => slot > 0);
   const branch = path.own(depth);
   const slot = path.slots[depth]!;
   const flag = branch.overflows(slot) ? OVERFLOW_FLAG : 0;
-  const pointer = Span.of(branch.storedValue(slot, Span.of(branch.image)).copy());
+  const pointer = copyStoredValue(branch, slot);
   removeCells(branch, slot, 1);
   insert(path, depth, slot, fresh, pointer, flag);
   return fresh;

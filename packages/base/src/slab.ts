@@ -1,4 +1,4 @@
-import { copyBytes, EMPTY, Span } from "@coppice/base";
+import { copyBytes, EMPTY, Span } from "./span.js";
 
 const SLAB_BYTES = 32 * 1024;
 /** Longer pieces get a buffer of their own, so that little of a slab is left unused. */
@@ -40,4 +40,19 @@ export class Slab {
     this.usedBytes = (start + length + ALIGNMENT - 1) & -ALIGNMENT;
     return start;
   }
+}
+
+/** For our own use. Whoever holds a piece can reach its whole slab, so users' results come from others. */
+const internal = new Slab();
+
+/** `length` zeros, without the cost of a buffer of their own. */
+export function allocate(length: number): Span {
+  return internal.take(length);
+}
+
+/** A copy of a borrowed span, followed by `zeroCount` zeros. */
+export function keep(span: Span, zeroCount = 0): Span {
+  const copy = internal.take(span.length + zeroCount);
+  copyBytes(span, span.start, copy, copy.start, span.length);
+  return copy;
 }
