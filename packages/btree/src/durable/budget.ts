@@ -24,6 +24,11 @@ const FULL_CACHE_BYTES = 64 * MiB;
 /** Below this the log is never cut just because a checkpoint would be cheap. */
 const SHORT_LOG_BYTES = 8 * MiB;
 
+/** From this size on, writing a group twice costs more than the further syncs of a checkpoint. */
+const BULK_BYTES = 1 * MiB;
+/** How many times a bulk group's size its checkpoint may write. */
+const BULK_SWELLING = 1.5;
+
 // Parts of the cost of one of a budget's pages.
 const WRITE_COST = 1 / 3;
 const SCATTERED_READ_COST = 2 / 3;
@@ -62,4 +67,11 @@ export function shareOfBudget(
 /** Whether the log has grown to twice what a checkpoint would write, as when few keys change often. */
 export function outweighsPages(logBytes: number, pages: number): boolean {
   return logBytes >= Math.max(SHORT_LOG_BYTES, 2 * pages * PAGE_BYTES);
+}
+
+/** Whether a group is large and fills the pages that it changed, as long values and sorted loads do. */
+export function isBulk(budget: Budget, groupBytes: number, store: PageStore): boolean {
+  if (groupBytes < Math.min(BULK_BYTES, budget.logBytes / 2)) return false;
+  const spaceMapBytes = store.space.usedCount / 8;
+  return store.youngCount * PAGE_BYTES + spaceMapBytes <= groupBytes * BULK_SWELLING;
 }

@@ -5,7 +5,7 @@ import type { PageId } from "../page/pointer.js";
 import type { PageStore } from "../store/page-store.js";
 import type { SpaceMap } from "../store/space-map.js";
 import type { Version } from "../store/version.js";
-import { type Budget, outweighsPages, shareOfBudget } from "./budget.js";
+import { type Budget, isBulk, outweighsPages, shareOfBudget } from "./budget.js";
 import { Image } from "./image.js";
 import type { PageFile } from "./page-file.js";
 import type { Superblock, Superblocks } from "./superblock.js";
@@ -83,10 +83,26 @@ export class Checkpointer {
   async run(kind: CheckpointKind): Promise<void> {
     while (this.running) await this.running.catch(() => {});
     const first = this.checkpoint(kind);
-    this.running = (kind === "erase" ? first.then(() => this.checkpoint(kind)) : first).finally(() => {
-      this.running = undefined;
-    });
-    return this.running;
+    return this.track(kind === "erase" ? first.then(() => this.checkpoint(kind)) : first);
+  }
+
+  /** Whether the group just sealed is better stored by `commit` than in the log. */
+  beatsLog(groupBytes: number): boolean {
+    return !this.running && isBulk(this.budget, groupBytes, this.store);
+  }
+
+  /**
+   * Commits the group just sealed by taking a checkpoint, so that its bytes are written once. It fails as
+   * `Log.append` does: the pages are written in this tick, while a full disk can still undo the group.
+   */
+  commit(): Promise<void> {
+    const draft = this.capture();
+    try {
+      draft.writeNow(this.files.pages);
+    } catch (error) {
+      throw this.abandon(error);
+    }
+    return this.track(this.files.log.bypass(() => this.complete(draft, "recycle")));
   }
 
   /**
@@ -104,27 +120,46 @@ export class Checkpointer {
     return shareOfBudget(this.budget, this.files.log.backlogBytes, this.operationCount, this.store);
   }
 
+  private track(checkpoint: Promise<void>): Promise<void> {
+    this.running = checkpoint.finally(() => {
+      this.running = undefined;
+    });
+    return this.running;
+  }
+
   private async checkpoint(kind: CheckpointKind): Promise<void> {
+    await this.claim().catch((error) => Promise.reject(this.abandon(error)));
+    return this.complete(this.capture(), kind);
+  }
+
+  private capture(): Image {
+    this.files.pages.spillError = undefined;
+    this.operationCount = 0;
+    this.draft = Image.capture(this.store, this.reachedPages());
+    return this.draft;
+  }
+
+  /** Call in the tick of the capture, so that the image holds exactly the groups before the log's cut. */
+  private async complete(draft: Image, kind: CheckpointKind): Promise<void> {
     const { log, pages } = this.files;
     try {
-      await this.claim();
-      pages.spillError = undefined;
-      // In one tick, so that the image holds exactly the groups before the log's cut.
-      const draft = Image.capture(this.store, this.reachedPages());
-      this.draft = draft;
-      this.operationCount = 0;
       await log.checkpoint((anchor) => this.save(draft, anchor, kind), kind);
       if (kind !== "recycle") pages.truncate(this.store.space.endPage * PAGE_BYTES);
-      this.lastFailed = false;
-      this.finishedCount++;
     } catch (error) {
-      this.lastFailed = true;
-      if (log.failure) pages.fail(log.failure.cause);
-      throw error;
-    } finally {
-      this.draft?.release();
-      this.draft = undefined;
+      throw this.abandon(error);
     }
+    this.lastFailed = false;
+    this.finishedCount++;
+  }
+
+  /** Gives up a checkpoint that failed with `error`, and returns that. The next commit tries again. */
+  private abandon(error: unknown): unknown {
+    const { log, pages } = this.files;
+    this.lastFailed = true;
+    if (log.failure) pages.fail(log.failure.cause);
+    this.draft?.release();
+    this.draft = undefined;
+    return error;
   }
 
   private async save(draft: Image, anchor: Uint8Array, kind: CheckpointKind): Promise<void> {

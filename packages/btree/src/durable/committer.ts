@@ -1,4 +1,4 @@
-import { EMPTY, type Runtime, type Span } from "@coppice/base";
+import type { Runtime } from "@coppice/base";
 import { GroupCommit, type GroupSource } from "@coppice/wal";
 import type { Operations } from "../engine.js";
 import { replayOperations } from "../tree/operations.js";
@@ -59,9 +59,9 @@ export class Committer implements GroupSource {
     } while (this.waiting);
   }
 
-  seal(): Span {
-    const { writer } = this;
-    if (!this.mayRun()) return EMPTY;
+  commit(): Promise<void> | undefined {
+    const { writer, checkpointer } = this;
+    if (!this.mayRun()) return undefined;
     writer.beginGroup();
     do {
       const transaction = this.queue[this.queueStart++]!;
@@ -73,8 +73,12 @@ export class Committer implements GroupSource {
     const fault = writer.fault ?? this.files.pages.failure;
     if (fault) throw fault;
     if (writer.root !== this.published.version.root) writer.seal();
-    this.checkpointer.operationCount += writer.operationCount;
-    return writer.operations;
+    checkpointer.operationCount += writer.operationCount;
+    const { operations } = writer;
+    if (operations.length === 0) return undefined;
+    return checkpointer.beatsLog(operations.length)
+      ? checkpointer.commit()
+      : this.files.log.append(operations);
   }
 
   settle(error?: unknown): void {

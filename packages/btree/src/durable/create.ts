@@ -10,8 +10,6 @@ import { Superblocks } from "./superblock.js";
 export const DRAFT_NAMES = { empty: "coppice.new", backup: "coppice.backup" } as const;
 
 const CACHE_PAGES = 128;
-/** One long sync at the end would hold up the syncs of commits on the same disk. */
-const SYNC_BYTES = 2 * 2 ** 20;
 
 /** What a new database starts with. */
 export interface Contents {
@@ -57,16 +55,7 @@ export async function createDatabase(
     const store = new PageStore(CACHE_PAGES, file);
     const empty = store.newest;
     const tree = new Tree(store, empty.root);
-    let syncedBytes = 0;
-    await fill?.(tree, async () => {
-      if (file.spillError) throw file.spillError;
-      store.beginGroup();
-      if (file.sizeBytes - syncedBytes >= SYNC_BYTES) {
-        syncedBytes = file.sizeBytes;
-        await file.sync();
-      }
-      await scheduler.turn();
-    });
+    await fillSteadily(fill, tree, file, scheduler);
     store.seal(tree.root);
     store.release(empty);
 
@@ -91,4 +80,23 @@ export async function createDatabase(
   }
   volume.rename(draftName, PAGE_FILE_NAME);
   await volume.sync();
+}
+
+/** Runs `fill`, while the disk takes in each stretch of what it spills. */
+async function fillSteadily(
+  fill: Contents["fill"],
+  tree: Tree,
+  file: PageFile,
+  scheduler: Scheduler,
+): Promise<void> {
+  try {
+    await fill?.(tree, async () => {
+      if (file.spillError) throw file.spillError;
+      tree.store.beginGroup();
+      await file.syncAhead();
+      await scheduler.turn();
+    });
+  } finally {
+    await file.settled();
+  }
 }

@@ -1,5 +1,4 @@
 import { type Scheduler, Span } from "@coppice/base";
-import { PAGE_BYTES } from "../page/layout.js";
 import type { Page } from "../page/page.js";
 import type { PageId } from "../page/pointer.js";
 import { overflowPages, readOverflow, writeOverflow } from "../store/overflow.js";
@@ -11,8 +10,6 @@ import { SPACE_LIST_BYTES, type Superblock } from "./superblock.js";
 
 /** How many pages are written in one turn of the event loop. */
 const SLICE_PAGES = 128;
-/** The disk takes in each stretch of this many while the next is written, and no commit waits behind more. */
-const EARLY_SYNC_PAGES = 8 * SLICE_PAGES;
 
 /** A version as a superblock names it. It keeps its pages from reuse until it is released. */
 export class Image {
@@ -24,7 +21,8 @@ export class Image {
     readonly endPage: number,
     /** The pages of the space map, which the map itself leaves out. */
     readonly mapPages: PageId[],
-    private readonly unwritten: number[],
+    /** The numbers of the pages that are still to be written, in order. */
+    private unwritten: Uint32Array,
   ) {
     this.version = store.newest;
     this.version.holdCount++;
@@ -45,7 +43,7 @@ export class Image {
     const store = new PageStore(capacityPages, file, saved);
     store.space.addAll(readOverflow(mapStore, spaceList).subarray());
     for (const { number } of mapPages) store.space.add(number);
-    return new Image(store, spaceList, endPage, mapPages, []);
+    return new Image(store, spaceList, endPage, mapPages, new Uint32Array(0));
   }
 
   /** Starts an image of the newest version, which reaches the pages in `reached`. */
@@ -56,7 +54,7 @@ export class Image {
     store.markAge();
     const dirty = store.cache.frames.filter((page) => page.dirty && reached.has(page.number));
     const numbers = Uint32Array.from(dirty, (page) => page.number).sort();
-    return new Image(store, spaceList, reached.endPage, mapPages, Array.from(numbers));
+    return new Image(store, spaceList, reached.endPage, mapPages, numbers);
   }
 
   get root(): PageId {
@@ -65,22 +63,21 @@ export class Image {
 
   /** Writes the pages that the file lacks, a slice at a time, and syncs it. */
   async flush(file: PageFile, scheduler: Scheduler): Promise<void> {
-    const buffer = new Uint8Array(Math.min(SLICE_PAGES, this.unwritten.length) * PAGE_BYTES);
-    let earlySync: Promise<void> | undefined;
     try {
-      for (let done = 0; done < this.unwritten.length; done += SLICE_PAGES) {
+      while (this.hasUnwritten) {
         await scheduler.turn();
-        this.write(file, this.unwritten.slice(done, done + SLICE_PAGES), buffer);
-        if (done === 0 || done % EARLY_SYNC_PAGES !== 0) continue;
-        await earlySync;
-        // Its failure stops the file, so the next write or sync reports it.
-        earlySync = file.sync().catch(() => {});
+        this.writeSlice(file);
+        await file.syncAhead();
       }
     } finally {
-      await earlySync;
+      await file.settled();
     }
-    this.unwritten.length = 0;
     await file.sync();
+  }
+
+  /** Writes them all without a pause, which leaves `flush` only the sync. */
+  writeNow(file: PageFile): void {
+    while (this.hasUnwritten) this.writeSlice(file);
   }
 
   release(): void {
@@ -88,19 +85,24 @@ export class Image {
     this.store.release(this.version);
   }
 
+  private get hasUnwritten(): boolean {
+    return this.unwritten.length > 0;
+  }
+
   /** Writes each run of consecutive pages in one call. */
-  private write(file: PageFile, numbers: number[], buffer: Uint8Array): void {
+  private writeSlice(file: PageFile): void {
     let run: Page[] = [];
-    for (const number of numbers) {
+    for (const number of this.unwritten.subarray(0, SLICE_PAGES)) {
       const page = this.store.cache.get(number);
       // It may have been spilled meanwhile.
       if (!page?.dirty) continue;
       if (run.length > 0 && run[0]!.number + run.length !== number) {
-        file.writePages(run, buffer);
+        file.writePages(run);
         run = [];
       }
       run.push(page);
     }
-    if (run.length > 0) file.writePages(run, buffer);
+    if (run.length > 0) file.writePages(run);
+    this.unwritten = this.unwritten.subarray(SLICE_PAGES);
   }
 }

@@ -1,4 +1,4 @@
-import { assert, CoppiceError, corrupt } from "@coppice/base";
+import { assert, ByteWriter, CoppiceError, corrupt } from "@coppice/base";
 import { readAvailable, type VolumeFile, writeFully } from "@coppice/wal";
 import { PAGE_BYTES } from "../page/layout.js";
 import type { Page } from "../page/page.js";
@@ -10,7 +10,12 @@ import type { SpaceMap } from "../store/space-map.js";
 export const PAGE_FILE_NAME = "coppice.pages";
 
 const SWEEP_PAGES = 128;
+/** The disk takes in each stretch of this size while the next is written, and no commit waits behind more. */
+const STRETCH_BYTES = 4 * 2 ** 20;
 const NO_SPACE_CODES = ["ENOSPC", "EDQUOT"];
+
+/** Writes are synchronous, so every file shares this. */
+const gathered = new ByteWriter();
 
 /** The operating system's name for what caused an `IO` error, or "". */
 export function systemCodeOf(error: unknown): string {
@@ -28,6 +33,8 @@ export class PageFile implements Backing {
   spillError: unknown = undefined;
   failure: CoppiceError | undefined = undefined;
   onFailure = (): void => {};
+  private unsyncedBytes = 0;
+  private earlySync: Promise<void> | undefined = undefined;
 
   constructor(readonly file: VolumeFile) {
     this.sizeBytes = file.size();
@@ -64,16 +71,15 @@ export class PageFile implements Backing {
     return !this.spillError;
   }
 
-  /** Writes pages with consecutive numbers in one call, gathering them in `buffer` if one is given. */
-  writePages(pages: Page[], buffer?: Uint8Array): void {
-    const first = pages[0]!;
-    for (const [index, page] of pages.entries()) {
+  /** Writes pages with consecutive numbers in one call. */
+  writePages(pages: Page[]): void {
+    gathered.reset();
+    for (const page of pages) {
       assert(page.stamp < this.stampLimit, "a page's stamp has not been reserved");
       addChecksum(page);
-      buffer?.set(page.image, index * PAGE_BYTES);
+      gathered.span(page.memory, page.start, page.start + PAGE_BYTES);
     }
-    const bytes = buffer?.subarray(0, pages.length * PAGE_BYTES) ?? first.image;
-    this.write(bytes, first.number * PAGE_BYTES);
+    this.write(gathered.subarray(), pages[0]!.number * PAGE_BYTES);
     for (const page of pages) page.dirty = false;
   }
 
@@ -86,6 +92,7 @@ export class PageFile implements Backing {
       throw end > this.sizeBytes || NO_SPACE_CODES.includes(systemCodeOf(error)) ? error : this.fail(error);
     }
     this.sizeBytes = Math.max(this.sizeBytes, end);
+    this.unsyncedBytes += bytes.length;
   }
 
   truncate(sizeBytes: number): void {
@@ -95,8 +102,22 @@ export class PageFile implements Backing {
     this.sizeBytes = sizeBytes;
   }
 
+  /** Paces a long run of writes: after each stretch, it waits for the sync of the one before and starts another. */
+  async syncAhead(): Promise<void> {
+    if (this.unsyncedBytes < STRETCH_BYTES) return;
+    await this.settled();
+    // Its failure stops the file, so the next write or sync reports it.
+    this.earlySync = this.sync().catch(() => {});
+  }
+
+  /** Waits for the sync that `syncAhead` left running. Do so before another sync, and before closing. */
+  async settled(): Promise<void> {
+    await this.earlySync;
+  }
+
   async sync(): Promise<void> {
     if (this.failure) throw this.failure;
+    this.unsyncedBytes = 0;
     try {
       await this.file.sync(true);
     } catch (error) {

@@ -108,3 +108,55 @@ test("a commit that a reader has seen lasts, though its sync and then its recove
     for (let i = 0; i < 20; i++) expect((await openKv(wreck.crash("power"))).has("seen")).toBe(true);
   }
 });
+
+/** A store with one small commit, and a commit of long values that is large enough to bypass the log. */
+async function beforeBulkCommit() {
+  const disk = new SimulatedDisk(1);
+  const kv = await openKv(disk);
+  await kv.transact((tx) => tx.put("small", "1"));
+  const commit = () =>
+    kv.transact((tx) => {
+      for (let i = 0; i < 12; i++) tx.put(`long${i}`, new Uint8Array(100_000).fill(i));
+    });
+  return { disk, kv, commit };
+}
+
+test("a commit of long values is written once, is whole or absent in a crash, and has a version of its own", async () => {
+  const { disk, kv, commit } = await beforeBulkCommit();
+  const [{ version }, { logBytes }] = [kv, kv.stats()];
+  const outcomes = new Set<string>();
+  for (const wreck of await crashesDuring(disk, commit)) {
+    await using found = await openKv(wreck);
+    outcomes.add(`${found.count()} keys at +${found.version - version}`);
+  }
+  expect(outcomes).toEqual(new Set(["1 keys at +0", "13 keys at +1"]));
+  expect([kv.version, kv.stats().logBytes]).toEqual([version + 1n, logBytes]);
+
+  await kv.transact((tx) => tx.put("later", "2"));
+  await using found = await openKv(disk.crash("power"));
+  expect([found.count(), found.version, found.get("long7")?.at(-1)]).toEqual([14, version + 2n, 7]);
+});
+
+test("a commit of long values that fills the disk changes nothing, and succeeds once there is room", async () => {
+  const { disk, kv, commit } = await beforeBulkCommit();
+  const { version } = kv;
+  disk.capacityBytes = disk.usedBytes + 500_000;
+  await expect(commit()).rejects.toEqual(coded("IO"));
+  expect([kv.count(), kv.version, await kv.check()]).toEqual([1, version, []]);
+  await kv.transact((tx) => tx.put("small too", "2"));
+  expect((await openKv(disk.crash("power"))).count()).toBe(2);
+
+  disk.capacityBytes = Number.POSITIVE_INFINITY;
+  await commit();
+  expect([(await openKv(disk.crash("power"))).count(), await kv.check()]).toEqual([14, []]);
+});
+
+test.each([1, 2, 3])("a commit of long values is OUTCOME_UNKNOWN if its sync %i fails", async (failing) => {
+  const { disk, kv, commit } = await beforeBulkCommit();
+  let syncCount = 0;
+  disk.intercept = ({ kind }) => (kind === "sync" && ++syncCount === failing ? "fail" : undefined);
+  await expect(commit()).rejects.toEqual(coded("OUTCOME_UNKNOWN"));
+  await expect(kv.transact((tx) => tx.put("refused", "3"))).rejects.toEqual(coded("IO"));
+  await kv.close();
+  expect([1, 13]).toContain((await openKv(disk.crash("power"))).count());
+});

@@ -1,11 +1,11 @@
-import type { Runtime, Span } from "@coppice/base";
+import type { Runtime } from "@coppice/base";
 import type { Log } from "./log.js";
 
 /** The owner of the open group: the commits that have run and are not in the log yet. */
 export interface GroupSource {
-  /** Closes the open group and returns its payload. An empty one is settled without touching the disk. */
-  seal(): Span;
-  /** Reports on the group last sealed: acknowledged, or failed as `Log.append` describes. */
+  /** Closes the open group and stores it. It returns nothing if the group can be acknowledged already. */
+  commit(): Promise<void> | undefined;
+  /** Reports on that group: acknowledged, or failed as `Log.append` describes. */
   settle(error?: unknown): void;
 }
 
@@ -48,8 +48,7 @@ export class GroupCommit {
     this.requested = false;
     let pending: Promise<void> | undefined;
     try {
-      const payload = this.source.seal();
-      if (payload.length > 0) pending = this.log.append(payload);
+      pending = this.source.commit();
     } catch (error) {
       this.finish(error);
       return;

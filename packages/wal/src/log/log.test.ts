@@ -236,9 +236,9 @@ test("64 committers share each sync", async () => {
   const open: (() => void)[] = [];
   let sealed: (() => void)[] = [];
   const group = new GroupCommit(log, disk.runtime, {
-    seal() {
+    commit() {
       sealed = open.splice(0);
-      return payloadOf(sealed.length);
+      return log.append(payloadOf(sealed.length));
     },
     settle() {
       for (const acknowledge of sealed) acknowledge();

@@ -113,6 +113,16 @@ export class Log {
     appender.syncInBackground();
   }
 
+  /**
+   * Numbers a group without writing it, for an owner that stores it with the `checkpoint` that `store` starts
+   * at once. If that fails, either state may be the one on disk: `OUTCOME_UNKNOWN`.
+   */
+  bypass(store: () => Promise<void>): Promise<void> {
+    const { appender } = this;
+    appender.sequence++;
+    return store().catch((error) => Promise.reject(appender.fail(error.cause ?? error)));
+  }
+
   /** Call when a burst of commits has ended. It writes a marker frame, and never throws. */
   rest(): void {
     if (this.writable && !this.appender.active.managed) this.appender.mark();
