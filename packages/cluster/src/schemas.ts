@@ -1,6 +1,13 @@
 import { CoppiceError, corrupt, decodeText, encodeText } from "@coppice/base";
 import { BUILT_IN_KINDS } from "@coppice/indexes";
-import { Catalog, NO_SCHEMA, reconcile, type Schema, type StoredSchema } from "@coppice/records";
+import {
+  Catalog,
+  declareSchema,
+  NO_SCHEMA,
+  reconcile,
+  type Schema,
+  type StoredSchema,
+} from "@coppice/records";
 import { NO_BYTES } from "./engines/log-engine.js";
 import { isTransient, type Link } from "./log/link.js";
 import { SCHEMA_LOG } from "./log/names.js";
@@ -23,9 +30,10 @@ export class Schemas {
 
   /** Makes `schema` the cluster's own, and says whether that changed it. */
   async define(schema: Schema, drop: unknown): Promise<{ catalog: Catalog; changed: boolean }> {
+    const declaration = declareSchema(schema, drop);
     let catalog!: Catalog;
     const changed = await this.change((stored) => {
-      catalog = reconcile(stored, schema, drop, this.catalog.code);
+      catalog = reconcile(stored, declaration, this.catalog.code);
       return catalog.stored;
     });
     const isOvertaken = this.catalog.version > catalog.version;

@@ -1,4 +1,4 @@
-import { CoppiceError, invalid } from "@coppice/base";
+import { invalid } from "@coppice/base";
 import {
   type Engine,
   type EngineOptions,
@@ -8,7 +8,14 @@ import {
   scratchTree,
 } from "@coppice/btree";
 import { BUILT_IN_KINDS } from "@coppice/indexes";
-import { type Database, type EvolveOptions, openRecords, type Parts, type Schema } from "@coppice/records";
+import {
+  type Database,
+  declareSchema,
+  type EvolveOptions,
+  openRecords,
+  type Parts,
+  type Schema,
+} from "@coppice/records";
 
 export interface OpenOptions extends EngineOptions, EvolveOptions {}
 
@@ -21,17 +28,16 @@ export async function open<const S extends Schema>(
   schema: S,
   options: OpenOptions = {},
 ): Promise<Database<S>> {
-  if (typeof schema !== "object" || schema === null) {
-    throw new CoppiceError("SCHEMA", "open takes a schema: an object of collection() and list() definitions");
-  }
   if (typeof options !== "object" || options === null) throw invalid("the options of open must be an object");
   const { drop = [], ...engineOptions } = options;
-  return openRecords(partsOf(await openEngine(location, engineOptions)), schema, drop);
+  // First, so that a schema that cannot work creates nothing.
+  const declaration = declareSchema(schema, drop);
+  return openRecords(partsOf(await openEngine(location, engineOptions)), declaration);
 }
 
 /** Opens an existing database with the schema that it has stored, for tools that lack the application's code. */
 export async function openStored(location: Location, options: EngineOptions = {}): Promise<Database> {
-  return openRecords(partsOf(await openExistingEngine(location, options)), undefined, []);
+  return openRecords(partsOf(await openExistingEngine(location, options)));
 }
 
 function partsOf(engine: Engine): Parts {

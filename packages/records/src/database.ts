@@ -5,6 +5,7 @@ import { type IndexStatus, indexStatus } from "./background/status.js";
 import { Core, type Parts } from "./core.js";
 import { checkCallback, type HandleClasses, handleClasses } from "./handles.js";
 import { Catalog } from "./schema/catalog.js";
+import { type Declaration, declareSchema } from "./schema/declare.js";
 import type { Schema } from "./schema/definition.js";
 import { changeSchema, resumeWork } from "./schema/evolve.js";
 import { describeSchema, type SchemaInfo } from "./schema/info.js";
@@ -99,8 +100,9 @@ export class Database<S extends Schema = UnknownSchema> {
     checkOptions(options, "evolve", ["drop"]);
     this.#core.engine.checkReadable();
     const lineage = this.#lineage;
+    const declaration = declareSchema(schema, options.drop ?? []);
     const change = lineage.changes.then(
-      async () => new Database<Next>(lineage, await changeSchema(lineage.core, schema, options.drop ?? [])),
+      async () => new Database<Next>(lineage, await changeSchema(lineage.core, declaration)),
     );
     lineage.changes = change.catch(() => {});
     return change;
@@ -148,22 +150,21 @@ export function coreOf(db: Database<never> | Database): Core<Engine> {
 }
 
 /**
- * Puts the record layer on an engine, which it then owns. Without a schema it offers the stored one,
+ * Puts the record layer on an engine, which it then owns. Without a declaration it offers the stored schema,
  * and changes nothing in it.
  */
 export async function openRecords<S extends Schema>(
   parts: Parts,
-  schema: S | undefined,
-  drop: unknown,
+  declaration?: Declaration,
 ): Promise<Database<S>> {
   const code = { kinds: parts.kinds, definitions: new Map() };
   try {
     const core = new Core(
       parts,
-      Catalog.restore(schema ? NO_SCHEMA : readSchema(parts.engine.published), code),
+      Catalog.restore(declaration ? NO_SCHEMA : readSchema(parts.engine.published), code),
     );
-    if (schema === undefined) await resumeWork(core);
-    else await changeSchema(core, schema, drop);
+    if (declaration === undefined) await resumeWork(core);
+    else await changeSchema(core, declaration);
     return new Database({ core, newest: undefined, changes: Promise.resolve() }, core.catalog);
   } catch (error) {
     await parts.engine.close().catch(() => {});

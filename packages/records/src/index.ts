@@ -4,11 +4,12 @@ export * from "./keys/expression.js";
 export type * from "./keys/paths.js";
 export * from "./lists/index.js";
 export * from "./proto/index.js";
+export { declareSchema } from "./schema/declare.js";
 export type { FieldsOf, IndexReaders, Indexes, Schema, TableDefinition } from "./schema/definition.js";
 
 // Using a database
 export type { IndexStatus } from "./background/status.js";
-export type { WriteOptions } from "./collections/write-row.js";
+export type { WriteOptions } from "./collections/if-version.js";
 export { Database, type DatabaseStats, type EvolveOptions, openRecords } from "./database.js";
 export * from "./query/index.js";
 export type { CollectionInfo, SchemaInfo } from "./schema/info.js";
@@ -33,7 +34,7 @@ export type { Scan } from "./space/scan.js";
 export { encodeKey } from "./collections/collection-handle.js";
 export { recordStart } from "./collections/row-format.js";
 export { Store } from "./collections/store.js";
-export { storedVersion } from "./collections/write-row.js";
+export { storedVersion } from "./collections/if-version.js";
 export { Core, type CoreEngine, ERA_RANGE, type Parts } from "./core.js";
 export { coreOf } from "./database.js";
 export { type Internals, internalsOf } from "./handles.js";

@@ -1,5 +1,5 @@
 import type { CollectionDefinition } from "./collections/collection.js";
-import type { WriteOptions } from "./collections/write-row.js";
+import type { WriteOptions } from "./collections/if-version.js";
 import type { ColumnsOf, KeyInput, PathsOf } from "./keys/paths.js";
 import type { ListDefinition, ListReader, Lists, ListWriter } from "./lists/index.js";
 import type { AnyRecord } from "./proto/index.js";

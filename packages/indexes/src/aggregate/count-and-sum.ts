@@ -11,6 +11,7 @@ const SUMMABLE = ["integer", "float", "double", "computed"];
 export const COUNT: IndexKind<GroupOptions, AggregateReader> = {
   name: "count",
   idempotent: false,
+  readsOnlyCompiled: true,
   bind(options, context) {
     checkOptions(options, "index.count", ["groupBy", "where"]);
     return bindTally(options, context, { field: undefined, sums: false });
@@ -20,6 +21,7 @@ export const COUNT: IndexKind<GroupOptions, AggregateReader> = {
 export const COUNT_NOT_NULL: IndexKind<GroupOptions, AggregateReader> = {
   name: "countNotNull",
   idempotent: false,
+  readsOnlyCompiled: true,
   bind(options, context) {
     checkOptions(options, "index.countNotNull", ["field", "groupBy", "where"]);
     return bindTally(options, context, { field: context.field(options.field), sums: false });
@@ -29,6 +31,7 @@ export const COUNT_NOT_NULL: IndexKind<GroupOptions, AggregateReader> = {
 export const SUM: IndexKind<GroupOptions, AggregateReader> = {
   name: "sum",
   idempotent: false,
+  readsOnlyCompiled: true,
   bind(options, context) {
     checkOptions(options, "index.sum", ["field", "groupBy", "where"]);
     const field = context.field(options.field);

@@ -35,6 +35,7 @@ function start(): Accumulator {
 export const COUNT_UPDATES: IndexKind<GroupOptions, AggregateReader> = {
   name: "countUpdates",
   idempotent: false,
+  readsOnlyCompiled: true,
   history: true,
   bind(options, context) {
     checkOptions(options, "index.countUpdates", ["field", "groupBy", "where"]);

@@ -19,6 +19,7 @@ function extreme(name: string, direction: 1 | -1): IndexKind<GroupOptions, Aggre
   return {
     name,
     idempotent: true,
+    readsOnlyCompiled: true,
     history: true,
     bind(options, context) {
       checkOptions(options, `index.${name}`, ["field", "groupBy", "where"]);

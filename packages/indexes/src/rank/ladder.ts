@@ -1,9 +1,11 @@
-import { ByteWriter, PAST_TUPLES, type Span } from "@coppice/base";
+import { ByteWriter, EMPTY, PAST_TUPLES, type Span } from "@coppice/base";
 import {
   appendPrimaryKey,
   type Change,
+  type EntrySink,
   type KeySpace,
   type Keys,
+  type Row,
   type WritableSpace,
 } from "@coppice/records";
 import { Delta } from "../shared/delta.js";
@@ -40,6 +42,11 @@ export class Ladder {
       space.put(this.entryOf(place, change.key));
       if (this.dense && space.find(rungOf(this.first, place)) === undefined) space.put(this.first);
     }
+  }
+
+  /** The record's entries, without the rungs of a dense index. */
+  list(sink: EntrySink, primaryKey: Span, row: Row): void {
+    for (const place of this.delta.tuplesOf(row)) sink.put(this.entryOf(place, primaryKey), EMPTY);
   }
 
   /** The rank that `place` has, or would have, in `group`. */

@@ -23,6 +23,7 @@ export interface RankType<E, G> extends ReaderType {
 export const RANK: IndexKind<RankOptions, RankReader> = {
   name: "rank",
   idempotent: true,
+  readsOnlyCompiled: true,
   bind(options, context) {
     checkOptions(options, "index.rank", ["on", "groupBy", "dense"]);
     const { on, groupBy = [], dense = false } = options;
@@ -32,6 +33,7 @@ export const RANK: IndexKind<RankOptions, RankReader> = {
     const ladder = new Ladder(groupsOf(context, options.groupBy), values, context.keys([groupBy, on]), dense);
     return {
       update: (space, change) => ladder.update(space, change),
+      entries: dense ? undefined : ladder,
       reader: (open) => rankReader(open, ladder, context.primaryKey),
     };
   },

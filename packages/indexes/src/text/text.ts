@@ -36,6 +36,7 @@ type Source = (row: Row, texts: string[]) => void;
 export const TEXT: IndexKind<TextOptions, TextReader> = {
   name: "text",
   idempotent: false,
+  readsOnlyCompiled: true,
   bind(options, context) {
     checkOptions(options, "index.text", ["fields", "tokenizer"]);
     const sources = [options.fields].flat().map((part) => sourceOf(context, part));

@@ -2,9 +2,11 @@ import { ByteWriter, compareSpans, invalid, type Span } from "@coppice/base";
 import {
   appendPrimaryKey,
   type Change,
+  type EntrySink,
   type IndexContext,
   type IndexScan,
   type Keys,
+  type RecordEntries,
   type Row,
   type WritableSpace,
 } from "@coppice/records";
@@ -24,7 +26,7 @@ export interface EntryOptions {
 export type Guard = (space: WritableSpace, columns: Span, primaryKey: Span) => void;
 
 /** Keeps one entry for each value of each record, in the layout that `IndexScan` promises the planner. */
-export class Entries {
+export class Entries implements RecordEntries {
   readonly scan: IndexScan;
   private readonly keys: Keys;
   private readonly included: Keys;
@@ -60,6 +62,13 @@ export class Entries {
     if (kept.length === 0 || compareSpans(value, this.writeIncluded(this.oldValue, change.before!)) === 0)
       return;
     for (const columns of kept) space.put(this.entryOf(columns, change.key), value);
+  }
+
+  list(sink: EntrySink, primaryKey: Span, row: Row): void {
+    const tuples = this.delta.tuplesOf(row);
+    if (tuples.length === 0) return;
+    const value = this.writeIncluded(this.newValue, row);
+    for (const columns of tuples) sink.put(this.entryOf(columns, primaryKey), value);
   }
 
   private entryOf(columns: Span, primaryKey: Span): Span {

@@ -10,7 +10,7 @@ import {
   type ReaderType,
 } from "@coppice/records";
 import { define } from "../shared/options.js";
-import { scanUnder } from "../shared/ranges.js";
+import { leading, scanUnder } from "../shared/ranges.js";
 import { indexedRow, presented } from "../shared/records.js";
 import type { AnyWhere, Definition, ValueInput, WhereMisfit } from "../shared/types.js";
 import { Entries, type EntryOptions, type Included } from "./entries.js";
@@ -31,23 +31,37 @@ const reader = new ByteReader();
 export const UNIQUE: IndexKind<EntryOptions, UniqueReader> = {
   name: "unique",
   idempotent: true,
+  readsOnlyCompiled: true,
   bind(options, context) {
     checkOptions(options, "index.unique", ["on", "include", "where"]);
     const entries: Entries = new Entries(options, context, (space, columns, primaryKey) => {
       const holder = holderOf(space, keys, columns);
       // A build may present a record that a writer has already indexed.
       if (holder === undefined || compareSpans(holder, primaryKey) === 0) return;
-      if (!keys.read(reader.open(columns)).includes(undefined))
-        throw duplicate(context, keys, columns, holder);
+      if (!isExempt(keys, columns)) throw duplicate(context, keys, columns, holder);
     });
     const { keys } = entries.scan;
     return {
       update: (space, change) => entries.update(space, change),
       reader: (open) => ({ get: (value) => recordWith(open(), keys, value) }),
+      entries: {
+        list: (sink, primaryKey, row) => entries.list(sink, primaryKey, row),
+        clash: (first, second) => shareValue(keys, first, second),
+      },
       scan: entries.scan,
     };
   },
 };
+
+function isExempt(keys: Keys, columns: Span): boolean {
+  return keys.read(reader.open(columns)).includes(undefined);
+}
+
+/** Whether two entries hold one value, which only a single record may have. */
+function shareValue(keys: Keys, first: Span, second: Span): boolean {
+  const count = keys.columns.length;
+  return compareSpans(leading(first, count), leading(second, count)) === 0 && !isExempt(keys, first);
+}
 
 /** The primary key of the first record that has the value `columns`. */
 function holderOf(space: KeySpace, keys: Keys, columns: Span): Span | undefined {

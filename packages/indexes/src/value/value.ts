@@ -15,12 +15,14 @@ export interface ValueType<W> extends ReaderType {
 export const VALUE: IndexKind<EntryOptions, ValueReader> = {
   name: "value",
   idempotent: true,
+  readsOnlyCompiled: true,
   bind(options, context) {
     checkOptions(options, "index.value", ["on", "include", "where"]);
     const entries = new Entries(options, context);
     return {
       update: (space, change) => entries.update(space, change),
       reader: () => ({}),
+      entries,
       scan: entries.scan,
     };
   },

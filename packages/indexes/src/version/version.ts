@@ -20,6 +20,7 @@ export interface VersionType<G> extends ReaderType {
 export const VERSION: IndexKind<VersionOptions, VersionReader> = {
   name: "version",
   idempotent: false,
+  readsOnlyCompiled: true,
   history: true,
   tuning: ["keepDeletesMs"],
   bind(options, context) {

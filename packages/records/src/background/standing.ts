@@ -1,6 +1,6 @@
-import { KeySpace } from "../space/key-space.js";
-import { NO_TENANT, SWEEP_SPACE, SYSTEM } from "../space/layout.js";
+import { NO_TENANT } from "../space/layout.js";
 import type { TenantView } from "../tenants/tenant-view.js";
+import { owesSweep } from "./sweeper.js";
 
 /** What background work needs to know of a tenant that is alone in its tree. */
 export interface Standing {
@@ -13,6 +13,6 @@ export interface Standing {
 
 export function standingOf({ number, header, reader }: TenantView): Standing {
   if (number === NO_TENANT) return { exists: false, schemaVersion: 0, owesWork: false };
-  const owesWork = header.builds !== undefined || new KeySpace(reader, SYSTEM, SWEEP_SPACE).scan().next();
+  const owesWork = header.builds !== undefined || owesSweep(reader);
   return { exists: true, schemaVersion: header.schemaVersion, owesWork };
 }

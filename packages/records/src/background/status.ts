@@ -1,6 +1,6 @@
 import { decodeText, EMPTY, type ErrorCode } from "@coppice/base";
 import type { Core } from "../core.js";
-import { type Stall, stalledKey } from "../indexing/build.js";
+import { type Stall, stalledKey } from "../indexing/stall.js";
 import type { StoredSchema } from "../schema/stored-schema.js";
 import { KeySpace } from "../space/key-space.js";
 import { SYSTEM, UNREADY_SPACE } from "../space/layout.js";

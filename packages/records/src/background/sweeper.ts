@@ -1,7 +1,8 @@
 import { ByteReader, ByteWriter, PAST_TUPLES, readElement, type Span, writeTuple } from "@coppice/base";
-import type { Writer } from "@coppice/btree";
+import type { Reader, Writer } from "@coppice/btree";
 import type { Core } from "../core.js";
-import { SWEEP_SPACE } from "../space/layout.js";
+import { KeySpace } from "../space/key-space.js";
+import { SWEEP_SPACE, SYSTEM } from "../space/layout.js";
 import { systemSpace } from "../tenants/directory.js";
 import { Job } from "./job.js";
 
@@ -25,13 +26,15 @@ export class Sweeper {
    * for the first slice, so that a stream of small deletes cannot outrun the background.
    */
   discard(writer: Writer, range: readonly [tenant: number, space?: number]): void {
-    if (
-      clearSome(writer, writeTuple(prefix.reset(), range as readonly number[]), SLICE_ENTRIES) <=
-      SLICE_ENTRIES
-    )
-      return;
+    writeTuple(prefix.reset(), range as readonly number[]);
+    if (clearSome(writer, prefix, SLICE_ENTRIES) <= SLICE_ENTRIES) return;
     systemSpace(writer, SWEEP_SPACE).put(prefix);
     this.wake();
+  }
+
+  /** Takes up what the published state owes. A database that owes nothing runs no transaction. */
+  resume(): void {
+    if (owesSweep(this.core.engine.published)) this.wake();
   }
 
   wake(): void {
@@ -40,7 +43,7 @@ export class Sweeper {
 
   async sweepAll(): Promise<void> {
     // A transaction, since the queue may have grown in a commit that is not yet published.
-    let more = await this.core.transact(({ writer }) => systemSpace(writer, SWEEP_SPACE).scan().next());
+    let more = await this.core.transact(({ writer }) => owesSweep(writer));
     while (more) more = await this.core.slice(({ writer }) => this.sweepSlice(writer));
   }
 
@@ -56,6 +59,10 @@ export class Sweeper {
     }
     return budget <= 0;
   }
+}
+
+export function owesSweep(tree: Reader): boolean {
+  return new KeySpace(tree, SYSTEM, SWEEP_SPACE).scan().next();
 }
 
 /** Clears at most `limit` of the keys that extend the tuple `start`, and returns how many there were. */

@@ -20,7 +20,7 @@ export interface Walk {
 }
 
 const WALK_KEY: Tuple = ["upgrade"];
-const UNITS_PER_TENANT = 3;
+const UNITS_PER_TENANT = 16;
 
 // | since, varint | next |
 export function readWalk(reader: Reader): Walk | undefined {

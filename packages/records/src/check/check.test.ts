@@ -1,4 +1,4 @@
-import { collection, open, pack, parseProto } from "coppice";
+import { collection, index, open, pack, parseProto } from "coppice";
 import { type Entry, type KvTx, openKv } from "coppice/btree";
 import { memoryVolume } from "coppice/wal";
 import { expect, test } from "vitest";
@@ -27,4 +27,36 @@ test.each<[string, (tx: KvTx, a: Entry, b: Entry) => unknown, string]>([
   await db.close();
   expect(problems).toEqual([{ tenant: "t", collection: "notes", message: expect.stringContaining(finding) }]);
   expect(problems[0]!.message).not.toContain("secret");
+});
+
+const indexedBy = (byBody) => ({ notes: collection(Note, { key: "id", indexes: { byBody } }) });
+const entry = (body: string, id: string) => pack([1, 10, body, id]);
+const SCHEMA = pack([-1, 0]);
+
+/** Notes a and b have the bodies x and y, and c has y too. */
+async function indexProblems(damage: (tx: KvTx) => unknown, reopenedWith = index.value("body")) {
+  const volume = memoryVolume();
+  const db = await open(volume, indexedBy(index.value("body")));
+  await db.tenant("t").transact((tx) => ["ax", "by", "cy"].map(([id, body]) => tx.notes.put({ id, body })));
+  await db.close();
+  const kv = await openKv(volume);
+  await kv.transact((tx) => void damage(tx));
+  await kv.close();
+  const damaged = await open(volume, indexedBy(reopenedWith));
+  const problems = await damaged.check().finally(() => damaged.close());
+  return problems.map(({ message }) => message).join("\n");
+}
+
+test("check() notices two index entries that have swapped records", async () => {
+  const problems = await indexProblems((tx) => {
+    for (const [body, id] of ["xa", "yb"]) tx.delete(entry(body, id));
+    for (const [body, id] of ["xb", "ya"]) tx.put(entry(body, id), "");
+  });
+  expect(problems).toMatch(/byBody: it lacks an entry.*\n.*byBody: it has an entry/);
+});
+
+test("check() notices a duplicate in a unique index, even if its entries match the records", async () => {
+  const makeUnique = (tx: KvTx) =>
+    tx.put(SCHEMA, new TextDecoder().decode(tx.get(SCHEMA)).replaceAll('"value', '"unique'));
+  expect(await indexProblems(makeUnique, index.unique("body"))).toContain("already has this value");
 });

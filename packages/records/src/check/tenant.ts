@@ -2,7 +2,7 @@ import type { Problem, Writer } from "@coppice/btree";
 import { Store } from "../collections/store.js";
 import { checkLists } from "../lists/check.js";
 import type { TenantView } from "../tenants/tenant-view.js";
-import { checkIndex } from "./indexes.js";
+import { IndexCheck } from "./indexes.js";
 import { checkRecords } from "./records.js";
 import { guarded, type Steps } from "./steps.js";
 
@@ -23,12 +23,18 @@ export function* checkTenant(view: TenantView, scratch: () => Writer): Iterable<
     const table = view.catalog.tableOf(id);
     const store = new Store(view, table);
     const collection = table.name;
-    yield* report(`collection ${collection}`, { tenant, collection }, () => checkRecords(store));
+    const checks = table.indexes
+      .filter((index) => !index.lacksCode && view.isReadable(table, index))
+      .map((index) => new IndexCheck(store, index));
+    const balances = checks.flatMap((check) => check.balance ?? []);
+    yield* report(`collection ${collection}`, { tenant, collection }, () => checkRecords(store, balances));
     if (table.kind === "list")
       yield* report(`list ${collection}`, { tenant, collection }, () => checkLists(store));
-    for (const index of table.indexes) {
-      const subject = { tenant, collection, index: index.name };
-      yield* report(`index ${collection}.${index.name}`, subject, () => checkIndex(store, index, scratch));
+    for (const check of checks) {
+      const index = check.index.name;
+      yield* report(`index ${collection}.${index}`, { tenant, collection, index }, () =>
+        check.steps(scratch),
+      );
     }
   }
 }

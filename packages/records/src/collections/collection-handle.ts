@@ -6,10 +6,11 @@ import { keysToDelete } from "../query/index.js";
 import type { Table } from "../schema/table.js";
 import type { Source } from "../tenants/source.js";
 import { TenantWriter } from "../tenants/tenant-writer.js";
+import { checkVersion, storedVersion, type WriteOptions } from "./if-version.js";
 import { recordStart } from "./row-format.js";
 import { Store } from "./store.js";
 import { TableHandle } from "./table-handle.js";
-import { checkVersion, storedVersion, type WriteOptions, writeRow } from "./write-row.js";
+import { writeRow } from "./write-row.js";
 
 // Calls are synchronous and never nest, so they share these buffers.
 const lookupKey = new ByteWriter();
@@ -76,7 +77,7 @@ export class CollectionHandle extends TableHandle {
         patch,
         tenant.catalog.storedTable(table.id).history,
       );
-      const row = format.decode(writtenKey, newValue)!;
+      const row = table.decodeKeyed(writtenKey, newValue)!;
       if (compareSpans(format.key.write(lookupKey.reset(), keyOf(table, row)), writtenKey) !== 0) {
         throw invalid("update cannot change the key; delete the record and insert another", {
           collection,

@@ -1,4 +1,4 @@
-import { computed, index, open } from "coppice";
+import { computed, each, index, open } from "coppice";
 import { memoryVolume } from "coppice/wal";
 import { expect, test } from "vitest";
 import { coded, fill, note, notesWith, openForTest } from "../../test/notes.js";
@@ -87,4 +87,24 @@ test("maxTransactionBytes limits the application's writes, and not builds or imp
   await next.tenants.import("copy", next.tenants.export("acme"));
   expect(next.tenant("copy").notes.indexes.bySlug.get("slug-n499")).toEqual(note("n499"));
   await expect(fill(acme, 20)).rejects.toThrow(coded("TOO_LARGE"));
+});
+
+test("a computed function that changes its record changes nothing else", async () => {
+  const least = computed("least", (record) => {
+    record.slug = "changed";
+    return record.tags.sort().shift();
+  });
+  const indexes = {
+    least: index.value(least),
+    bySlug: index.unique("slug"),
+    byTag: index.value(each("tags")),
+  };
+  const db = await openForTest(":memory:", notesWith(indexes));
+  const acme = db.tenant("acme");
+  const saved = note("n", { tags: ["b", "a"] });
+  await acme.transact((tx) => [tx.notes.put(saved), tx.notes.update("n", { stars: 0 })]);
+  expect(saved.tags).toEqual(["b", "a"]);
+  expect(acme.notes.indexes.bySlug.get("slug-n")).toEqual(saved);
+  expect([...acme.notes.iterate({ where: { least: { ne: "b" }, tags: { has: "a" } } })]).toEqual([saved]);
+  expect(await db.check()).toEqual([]);
 });

@@ -16,6 +16,11 @@ export interface IndexKind<Options = never, Reader = unknown> {
   readonly idempotent: boolean;
   /** Whether the index remembers what the live records cannot tell. Only `drop` removes such an index. */
   readonly history?: boolean;
+  /**
+   * Promises that `update` reads rows only through the keys, fields and filters that `bind` compiled. Writes
+   * and builds then leave the rest of a stored record undecoded.
+   */
+  readonly readsOnlyCompiled?: boolean;
   /** Options that may change without rebuilding the index. */
   readonly tuning?: readonly string[];
   /** Prepares one index, once for each schema. A `CoppiceError` thrown here becomes `SCHEMA`. */
@@ -42,6 +47,8 @@ export interface BoundIndex<Reader = unknown> {
   update(space: WritableSpace, change: Change): void;
   /** Makes `collection.indexes.name`. Each of its calls must `open` the index afresh. */
   reader(open: () => IndexView): Reader;
+  /** Spares `db.check()` the rebuilding of an index that is sound. */
+  readonly entries?: RecordEntries | undefined;
   /** Offers the entries to the query planner. */
   readonly scan?: IndexScan;
   /** Offers counts and sums to SQL. */
@@ -52,6 +59,19 @@ export interface BoundIndex<Reader = unknown> {
    * that a long check can give way to other work.
    */
   check?(index: IndexView, rebuilt: KeySpace): Iterable<string | undefined>;
+}
+
+/** Promises that the space holds the entries of each record and nothing else, and that records share none. */
+export interface RecordEntries {
+  /** Gives `sink` each entry of the record once. */
+  list(sink: EntrySink, primaryKey: Span, row: Row): void;
+  /** Whether these two neighbouring keys may not both be there. */
+  clash?(first: Span, second: Span): boolean;
+}
+
+export interface EntrySink {
+  /** The spans are valid for this call only. */
+  put(key: Span, value: Span): void;
 }
 
 /** A save or a delete. A build presents each existing record as an insert, with its own stamp. */

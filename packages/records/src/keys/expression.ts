@@ -39,7 +39,7 @@ export function versionstamp(): "$version" {
 
 /**
  * A value derived from the record, which works as a field called `name`. `compute` must be pure: give it
- * a new name when it changes, and its indexes are rebuilt.
+ * a new name when it changes, and its indexes are rebuilt. It gets its own copy of the record.
  */
 export function computed<
   const Name extends string,

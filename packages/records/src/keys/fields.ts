@@ -73,7 +73,8 @@ export class Fields {
     const message = this.reader([]);
     const accept = (value: unknown) => acceptValue(name, Orders.COMPUTED, value);
     this.addVirtual(name, Orders.COMPUTED, (row) => {
-      const value = compute(message(row) as never);
+      // A copy, since other indexes, the filter and the caller go on to read the same record.
+      const value = compute(copyOf(message(row)) as never);
       if (value === undefined || value === null) return undefined;
       return Array.isArray(value) ? value.map(accept) : accept(value);
     });
@@ -137,4 +138,14 @@ export class Fields {
 function propertyReader(name: string): (record: AnyRecord) => AnyRecord {
   if (name in Object.prototype) return (record) => (Object.hasOwn(record, name) ? record[name] : undefined);
   return (record) => record[name];
+}
+
+/** A deep copy of a record, or of a value in one. */
+function copyOf(value: unknown): unknown {
+  if (typeof value !== "object" || value === null) return value;
+  if (Array.isArray(value)) return value.map(copyOf);
+  if (value instanceof Uint8Array) return new Uint8Array(value);
+  const copy: Record<string, unknown> = { ...value };
+  for (const name in copy) if (typeof copy[name] === "object") copy[name] = copyOf(copy[name]);
+  return copy;
 }

@@ -36,6 +36,8 @@ type Step = (row: Row, tuples: unknown[][]) => unknown[][];
 /** A key expression, compiled against a message. */
 export class Keys {
   readonly columns: Column[] = [];
+  /** The fields of the row that the columns come from. */
+  readonly inputs: Field[] = [];
   readonly fansOut: boolean;
   readonly signature: string;
   private readonly step: Step;
@@ -130,6 +132,7 @@ export class Keys {
     }
     const field = fieldOf(fields, expression);
     if (field.repeated) throw unsuitable(field, `is repeated: index it with each("${field.path}")`);
+    if (within === undefined) this.inputs.push(field);
     this.addColumn(field, descending, within);
     return (row, tuples) => {
       const value = field.read(row);
@@ -143,6 +146,7 @@ export class Keys {
     const { field } = fanOut;
     if (!field.repeated && field.order !== COMPUTED)
       throw unsuitable(field, "is not repeated, so each() cannot fan it out");
+    if (fanOut.within === undefined) this.inputs.push(field);
     let tailsOf = (element: unknown): unknown[][] => [[element]];
     if (subfields === undefined) this.addColumn(field, descending, fanOut);
     else {

@@ -1,6 +1,7 @@
 import { ByteWriter, CoppiceError, checkInteger, type Span } from "@coppice/base";
+import { checkVersion, type WriteOptions } from "../collections/if-version.js";
 import { Store } from "../collections/store.js";
-import { checkVersion, type WriteOptions, writeRow } from "../collections/write-row.js";
+import { writeRow } from "../collections/write-row.js";
 import type { Stamp } from "../keys/row.js";
 import type { AnyRecord } from "../proto/index.js";
 import type { Table } from "../schema/table.js";

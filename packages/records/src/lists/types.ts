@@ -1,4 +1,4 @@
-import type { WriteOptions } from "../collections/write-row.js";
+import type { WriteOptions } from "../collections/if-version.js";
 import type { Queryable } from "../query/index.js";
 import type { FieldsOf, IndexReaders } from "../schema/definition.js";
 

@@ -1,6 +1,6 @@
 import { ByteWriter } from "@coppice/base";
+import type { WriteOptions } from "../collections/if-version.js";
 import { Store } from "../collections/store.js";
-import type { WriteOptions } from "../collections/write-row.js";
 import { versionOf } from "../keys/row.js";
 import type { AnyRecord } from "../proto/index.js";
 import type { Table } from "../schema/table.js";

@@ -2,7 +2,9 @@ import { CoppiceError, type ErrorDetails, invalid } from "@coppice/base";
 import type { RowFormat } from "../collections/row-format.js";
 import type { IndexContext, IndexDefinition } from "../indexing/index-kind.js";
 import { type Computed, isComputed } from "../keys/expression.js";
+import type { Field } from "../keys/field.js";
 import { fieldOf, Keys } from "../keys/keys.js";
+import { fieldsOf } from "../query/filter/predicate.js";
 import { compileFilter } from "../query/index.js";
 import { encodeOptions } from "./options-json.js";
 import type { Index } from "./table.js";
@@ -56,24 +58,33 @@ export function bindIndex(
 ): Binding {
   const { kind, options } = definition;
   // The options that name fields, with what they compiled to. Readers compile more later; those are not kept.
-  let signatures: Map<unknown, string> | undefined = new Map();
-  const sign = <T extends { signature: string }>(option: unknown, compiled: T): T => {
-    signatures?.set(option, compiled.signature);
+  const signatures = new Map<unknown, string>();
+  const inputs: Field[] = [];
+  let isBound = false;
+  const note = <T extends { signature: string }>(
+    option: unknown,
+    compiled: T,
+    reads: (compiled: T) => Iterable<Field>,
+  ): T => {
+    if (isBound) return compiled;
+    signatures.set(option, compiled.signature);
+    inputs.push(...reads(compiled));
     return compiled;
   };
+  const { fields } = format;
   const context: IndexContext = {
     collection,
     name,
     primaryKey: format.key,
-    keys: (expression) => sign(expression, new Keys(format.fields, expression)),
-    field: (path) => sign(path, fieldOf(format.fields, path)),
-    filter: (where) => sign(where, compileFilter(format.fields, where)),
+    keys: (expression) => note(expression, new Keys(fields, expression), (keys) => keys.inputs),
+    field: (path) => note(path, fieldOf(fields, path), (field) => [field]),
+    filter: (where) => note(where, compileFilter(fields, where), (filter) => fieldsOf([filter.predicate])),
   };
   const bound = defining({ collection, index: name }, () => kind.bind(options as never, context));
+  isBound = true;
   const lasting = Object.fromEntries(
     Object.entries(options).filter(([option]) => !kind.tuning?.includes(option)),
   );
-  const signature = kind.name + encodeOptions(lasting, (value) => signatures?.get(value) ?? value);
-  signatures = undefined;
-  return { name, signature, definition, bound, format };
+  const signature = kind.name + encodeOptions(lasting, (value) => signatures.get(value) ?? value);
+  return { name, signature, definition, bound, format, inputs: kind.readsOnlyCompiled ? inputs : undefined };
 }

@@ -1,7 +1,19 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { collection, computed, each, index, open, openStored, parseProto } from "coppice";
 import { memoryVolume } from "coppice/wal";
 import { expect, test } from "vitest";
-import { coded, fill, message, NOTES, Note, note, notesWith, openForTest } from "../../test/notes.js";
+import {
+  coded,
+  fill,
+  message,
+  NOTES,
+  Note,
+  note,
+  notesWith,
+  openForTest,
+  temporaryDirectory,
+} from "../../test/notes.js";
 
 /** A closed database with three notes, and a way to open it under another schema. */
 async function stored(schema) {
@@ -228,9 +240,20 @@ test("a value too wide for the running type throws when it is read from an index
 test("a key too wide for the running type holds up a build, and nothing else", async () => {
   const db = await openForTest(":memory:", notesWith({}, message("int64 id = 1;")));
   await db.tenant("acme").transact((tx) => tx.notes.put({ id: 2n ** 60n }));
-  const narrow = await db.evolve(notesWith({ all: index.count() }, message("int32 id = 1;")));
+  const narrow = await db.evolve(
+    notesWith({ all: index.count({ groupBy: "id" }) }, message("int32 id = 1;")),
+  );
   await narrow.tenant("acme").transact((tx) => tx.notes.put({ id: 1 }));
   expect(narrow.indexes.status()).toMatchObject([
     { state: "failed", error: { code: "SCHEMA", key: 2n ** 60n } },
   ]);
+});
+
+test("a schema that is refused at the first open creates nothing", async () => {
+  const directory = join(temporaryDirectory(), "new");
+  for (const schema of [null, { watch: NOTES.notes }, notesWith({ odd: index.sum("slug") })]) {
+    await expect(open(directory, schema)).rejects.toThrow(coded("SCHEMA"));
+  }
+  await expect(open(directory, NOTES, { drop: ["notes"] })).rejects.toThrow(coded("SCHEMA"));
+  expect(existsSync(directory)).toBe(false);
 });

@@ -1,8 +1,8 @@
 import { CoppiceError } from "@coppice/base";
 import { mergeFieldHistory } from "../proto/index.js";
-import { addComputedFields, type Binding, bindIndex, defining } from "./bind.js";
+import { type Binding, defining } from "./bind.js";
 import { Catalog } from "./catalog.js";
-import type { Schema, TableDefinition } from "./definition.js";
+import type { Declaration, DeclaredTable } from "./declare.js";
 import { encodeOptions } from "./options-json.js";
 import { type Code, restoreIndex } from "./restore.js";
 import {
@@ -12,18 +12,16 @@ import {
   type StoredTable,
   spacesOf,
 } from "./stored-schema.js";
-import type { Index, Table } from "./table.js";
-import { indexesOf, namesToDrop, tablesOf } from "./validate.js";
+import { type Index, Table } from "./table.js";
 
 /**
- * What `stored` becomes under the application's `schema`. Its version rises only if something changed.
+ * What `stored` becomes under the application's schema. Its version rises only if something changed.
  * A change that would misread or lose stored data is `SCHEMA`.
  */
-export function reconcile(stored: StoredSchema, schema: Schema, drop: unknown, code: Code): Catalog {
-  const definitions = tablesOf(schema);
-  const next = new NextSchema(stored, namesToDrop(drop, schema), code);
-  const tables = definitions.map(([collection, definition]) =>
-    defining({ collection }, () => next.define(collection, definition)),
+export function reconcile(stored: StoredSchema, declaration: Declaration, code: Code): Catalog {
+  const next = new NextSchema(stored, declaration.drop, code);
+  const tables = declaration.tables.map((table) =>
+    defining({ collection: table.name }, () => next.define(table)),
   );
   const definitionsById = new Map(code.definitions);
   for (const index of tables.flatMap((table) => table.indexes)) {
@@ -51,11 +49,9 @@ class NextSchema {
     }
   }
 
-  define(name: string, definition: TableDefinition): Table {
+  define({ name, definition, format, bindings }: DeclaredTable): Table {
     const { kind, type, options } = definition;
-    const indexDefinitions = indexesOf(definition);
     const old = this.tables.get(name);
-    const format = kind.format(type, options.key);
     const history = mergeFieldHistory(old?.history, type.descriptor);
     if (old !== undefined && (old.kind !== kind.name || !isSameKey(old.keySignature, format.key.signature))) {
       const field = String(options.key ?? old.shape.key);
@@ -68,13 +64,7 @@ class NextSchema {
     // The id after a table's own is its side space.
     const id = old?.id ?? this.takeIds(2);
 
-    addComputedFields(
-      format,
-      indexDefinitions.map(([, index]) => index),
-    );
-    const declared = indexDefinitions.map(([indexName, index]) =>
-      this.place(old, bindIndex(name, indexName, index, format)),
-    );
+    const declared = bindings.map((binding) => this.place(old, binding));
     const leftOut = (old?.indexes ?? [])
       .filter((index) => index.history && !declared.some((other) => other.id === index.id))
       .map((index) => ({ ...index, shape: index.shape ?? old!.shape }));
@@ -90,7 +80,7 @@ class NextSchema {
     };
     this.tables.set(name, stored);
     const indexes = [...declared, ...leftOut.map((index) => restoreIndex(stored, index, format, this.code))];
-    return { name, id, kind: kind.name, format, indexes };
+    return new Table(name, id, kind.name, format, indexes);
   }
 
   finish(): StoredSchema {

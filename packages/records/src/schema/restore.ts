@@ -6,7 +6,7 @@ import { addComputedFields, bindIndex } from "./bind.js";
 import { TABLE_KINDS } from "./kinds.js";
 import { decodeOptions } from "./options-json.js";
 import type { Shape, StoredIndex, StoredTable } from "./stored-schema.js";
-import type { Index, Table } from "./table.js";
+import { type Index, Table } from "./table.js";
 
 // Binds what is stored and that the running schema does not define: all of it for a tool, and for an
 // application whatever it has left out.
@@ -22,7 +22,7 @@ export function restoreTable(stored: StoredTable, code: Code): Table {
   const format = formatOf(stored, stored.shape);
   addComputedFields(format, knownDefinitions(stored, code));
   const indexes = stored.indexes.map((index) => restoreIndex(stored, index, format, code));
-  return { name: stored.name, id: stored.id, kind: stored.kind, format, indexes };
+  return new Table(stored.name, stored.id, stored.kind, format, indexes);
 }
 
 /** Binds to `format` if that still has the index's fields, and otherwise to the shape the index came from. */
@@ -77,6 +77,7 @@ function withoutCode(
     definition,
     bound: { update: refuse, reader: refuse },
     format,
+    inputs: undefined,
     lacksCode: true,
   };
 }
