@@ -18,6 +18,7 @@ const SEPARATOR = "\ud800";
 const SURELY_SHORT = (MAX_KEY_BYTES - 2) / 3;
 
 const encoded = new ByteWriter();
+const reader = new ByteReader();
 
 /** A checked tenant name. */
 export class TenantId {
@@ -37,9 +38,8 @@ export class TenantId {
 
   /** The opposite of `key`. */
   static decode(key: Span): TenantId {
-    const segments = [];
-    for (const reader = new ByteReader(key); !reader.done; ) segments.push(readElement(reader));
-    return new TenantId(segments.join(SEPARATOR));
+    const name = nameIn(key);
+    return new TenantId(typeof name === "string" ? name : name.join(SEPARATOR));
   }
 
   get name(): TenantName {
@@ -58,6 +58,15 @@ export class TenantId {
     // By code point, since the separator is also the first half of real characters.
     return this.text.split(/\ud800/u);
   }
+}
+
+/** The name that an id's `key` holds. */
+export function nameIn(key: Span): TenantName {
+  const first = readElement(reader.open(key)) as string;
+  if (reader.done) return first;
+  const segments = [first];
+  while (!reader.done) segments.push(readElement(reader) as string);
+  return segments;
 }
 
 function checkSegment(segment: unknown): string {

@@ -5,7 +5,7 @@ import { exportTenant } from "../transfer/export.js";
 import type { Chunks } from "../transfer/frames.js";
 import { importTenant } from "../transfer/import.js";
 import { directoryOf, unlinkTenant } from "./directory.js";
-import { TenantId, type TenantName } from "./tenant-id.js";
+import { nameIn, TenantId, type TenantName } from "./tenant-id.js";
 
 /** Which tenants `list` gives. */
 export interface TenantRange {
@@ -73,7 +73,7 @@ export class Tenants {
     const lease = this.#core.engine.lease();
     try {
       for (const scan = directoryOf(lease).scan(start, end); scan.next(); )
-        yield TenantId.decode(scan.key).name;
+        yield nameIn(scan.key);
     } finally {
       lease.close();
     }

@@ -24,8 +24,9 @@ export interface Manifest {
 /** The spaces outside the schema that travel with a tenant. */
 export const FIXED_SPACES = [ERAS_SPACE, PLAIN_SPACE];
 
-/** About one slice of work, for the exporter and for the importer. */
-const FRAME_BYTES = 64 * 1024;
+// A frame is one slice of work, for the exporter and for the importer. It ends at either of these.
+const FRAME_BYTES = 256 * 1024;
+const FRAME_ENTRIES = 4096;
 
 export function exportTenant(core: Core, id: TenantId): AsyncIterableIterator<Uint8Array> {
   return writeFrames(payloads(core, id));
@@ -38,16 +39,18 @@ async function* payloads(core: Core, id: TenantId): AsyncGenerator<Span> {
     if (view.number === NO_TENANT)
       throw new CoppiceError("NOT_FOUND", "there is no such tenant to export", { tenant: id.name });
     const manifest = manifestOf(view);
-    const frame = new ByteWriter(2 * FRAME_BYTES);
+    const frame = new ByteWriter();
     yield frame.text(JSON.stringify(manifest));
     frame.reset();
+    let entryCount = 0;
     for (const spaceId of [...FIXED_SPACES, ...manifest.tables.flatMap(spacesOf)]) {
       for (const scan = view.space(spaceId).scan(); scan.next(); ) {
         const value = scan.value();
         frame.varint(spaceId).varint(scan.key.length).span(scan.key).varint(value.length).span(value);
-        if (frame.length < FRAME_BYTES) continue;
+        if (frame.length < FRAME_BYTES && ++entryCount < FRAME_ENTRIES) continue;
         yield frame;
         frame.recycle();
+        entryCount = 0;
         await core.engine.scheduler.turn();
       }
     }

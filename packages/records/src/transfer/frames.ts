@@ -1,20 +1,20 @@
-import { ByteWriter, CoppiceError, compareSpans, encodeText, invalid, Span } from "@coppice/base";
+import { ByteWriter, CoppiceError, compareSpans, EMPTY, encodeText, invalid, Span } from "@coppice/base";
+import { crc32 } from "#platform";
 
 // A tenant export:
 //
 // | "coppice tenant 1\n" | frame… | an empty frame |
 //
-// 0             4        20
-// | length, u32 | digest | payload
+// 0             4             8
+// | length, u32 | CRC-32, u32 | payload
 //
-// The digest is the start of the SHA-256 of the previous frame's digest and this frame's payload, so
-// frames cannot be lost or swapped unnoticed.
+// The sum covers the payloads of all frames so far, so frames cannot be lost or swapped unnoticed.
 
 const MAGIC = "coppice tenant ";
 const FORMAT_VERSION = 1;
 const PREAMBLE = encodeText(`${MAGIC}${FORMAT_VERSION}\n`);
-const LENGTH_BYTES = 4;
-const DIGEST_BYTES = 16;
+const CHECKSUM_OFFSET = 4;
+const FRAME_HEADER_BYTES = 8;
 /** Room for the largest value that the tree takes. */
 const MAX_FRAME_BYTES = 160 * 1024 * 1024;
 
@@ -24,28 +24,20 @@ export function damaged(what: string): CoppiceError {
   return new CoppiceError("CORRUPT", `the export ${what}; nothing was imported`);
 }
 
-async function digestOf(previous: Uint8Array, payload: Span): Promise<Uint8Array> {
-  const chained = new ByteWriter(previous.length + payload.length).array(previous).span(payload);
-  const digest = await crypto.subtle.digest("SHA-256", chained.bytes as Uint8Array<ArrayBuffer>);
-  return new Uint8Array(digest, 0, DIGEST_BYTES);
-}
-
 /** Frames each payload, none of which may be empty. */
 export async function* writeFrames(payloads: AsyncIterable<Span>): AsyncGenerator<Uint8Array> {
-  let digest = PREAMBLE;
-  const frame = async (payload: Span) => {
-    const out = new ByteWriter(PREAMBLE.length + LENGTH_BYTES + DIGEST_BYTES + payload.length);
-    if (digest === PREAMBLE) out.array(PREAMBLE);
-    digest = await digestOf(digest, payload);
+  let lead = Span.of(PREAMBLE);
+  let checksum = 0;
+  const frame = (payload: Span) => {
+    const out = new ByteWriter(lead.length + FRAME_HEADER_BYTES + payload.length).span(lead);
+    lead = EMPTY;
+    checksum = crc32(payload.subarray(), checksum);
     out.view.setUint32(out.end, payload.length, true);
-    return out
-      .reset(out.end + LENGTH_BYTES)
-      .array(digest)
-      .span(payload)
-      .subarray();
+    out.view.setUint32(out.end + CHECKSUM_OFFSET, checksum, true);
+    return out.reset(out.end + FRAME_HEADER_BYTES).span(payload).bytes;
   };
-  for await (const payload of payloads) yield await frame(payload);
-  yield await frame(new ByteWriter(0));
+  for await (const payload of payloads) yield frame(payload);
+  yield frame(EMPTY);
 }
 
 /** Yields each verified payload, in a buffer of its own. It ends only if the export is whole. */
@@ -56,13 +48,13 @@ export async function* readFrames(chunks: Chunks): AsyncGenerator<Span, void> {
     if (compareSpans(preamble, Span.of(PREAMBLE)) !== 0) {
       throw damaged(`does not start as a tenant export of format version ${FORMAT_VERSION} does`);
     }
-    for (let digest = PREAMBLE; ; ) {
-      const length = (await input.take(LENGTH_BYTES)).view.getUint32(0, true);
+    for (let checksum = 0; ; ) {
+      const header = (await input.take(FRAME_HEADER_BYTES)).view;
+      const length = header.getUint32(0, true);
       if (length > MAX_FRAME_BYTES) throw damaged("is damaged");
-      const claimed = await input.take(DIGEST_BYTES);
       const payload = await input.take(length);
-      digest = await digestOf(digest, payload);
-      if (compareSpans(claimed, Span.of(digest)) !== 0) throw damaged("is damaged");
+      checksum = crc32(payload.subarray(), checksum);
+      if (checksum !== header.getUint32(CHECKSUM_OFFSET, true)) throw damaged("is damaged");
       if (length === 0) break;
       yield payload;
     }

@@ -3,8 +3,9 @@ import { type StoredSchema, writeSchema } from "../schema/stored-schema.js";
 import { SCHEMA_SPACE } from "../space/layout.js";
 import { systemSpace } from "../tenants/directory.js";
 import type { TenantId } from "../tenants/tenant-id.js";
+import { withImportedFields } from "./fit.js";
 import type { Chunks } from "./frames.js";
-import { importTenant, withImportedFields } from "./import.js";
+import { importTenant } from "./import.js";
 
 /**
  * Imports into an empty tree whose schema is kept elsewhere, and leaves only the tenant in it. Returns the

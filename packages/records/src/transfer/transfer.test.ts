@@ -45,18 +45,19 @@ test("a tenant moves, as of one moment, to a database with other ids and indexes
 });
 
 test("a damaged, cut or extended export imports nothing", async () => {
-  const { db, bytes } = await exported(2000);
+  const { db, bytes } = await exported(3000);
   const { entries } = db.stats();
   const positions = [
     0,
     15,
     17,
     20,
+    22,
     30,
     100,
     bytes.length >> 1,
-    bytes.length - 21,
-    bytes.length - 20,
+    bytes.length - 9,
+    bytes.length - 8,
     bytes.length - 1,
   ];
   const flipped = positions.map((position) => bytes.map((byte, i) => (i === position ? byte ^ 0x10 : byte)));
