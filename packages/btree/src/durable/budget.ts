@@ -15,7 +15,7 @@ export interface Budget {
 }
 
 /** Redoing this many operations, or this many pages, takes about a second with the system's cache cold. */
-const FULL: Budget = { logBytes: 64 * MiB, operations: 750_000, pages: 13_000, sweptPages: 32_768 };
+const FULL: Budget = { logBytes: 64 * MiB, operations: 1_000_000, pages: 13_000, sweptPages: 32_768 };
 const SMALLEST: Budget = { logBytes: 64 * KiB, operations: 500, pages: 16, sweptPages: 0 };
 /** For a volume whose every cold start is a recovery inside a request. Redoing it takes about 25 ms there. */
 const EVICTABLE: Budget = { logBytes: 1 * MiB, operations: 3000, pages: 160, sweptPages: 0 };
@@ -30,9 +30,9 @@ const BULK_BYTES = 1 * MiB;
 const BULK_SWELLING = 1.5;
 
 // Parts of the cost of one of a budget's pages.
-const WRITE_COST = 1 / 3;
-const SCATTERED_READ_COST = 2 / 3;
-const SWEPT_READ_COST = 1 / 6;
+const WRITE_COST = 1 / 4;
+const SCATTERED_READ_COST = 3 / 4;
+const SWEPT_READ_COST = 1 / 8;
 
 export function budgetFor(cacheBytes: number, isEvictable: boolean): Budget {
   if (isEvictable) return EVICTABLE;
