@@ -10,6 +10,7 @@ const notes = new Notes({ tenantCount: 1, indexes: "none" });
 const tenant = notes.tenantOf(0);
 const AUTHOR = "author-7";
 const LEAST_STARS = 900;
+const PHRASE = "every note in";
 const TOTALS = "SELECT author, COUNT(*) AS notes, SUM(stars) AS stars FROM notes";
 
 /** Records scanned a second. `digest` of the answer must equal that of the answer worked out by `model`. */
@@ -26,6 +27,10 @@ function scans<T>(model: (all: Note[]) => T[], digest: (item: T) => number) {
 
 const filters = scans(
   (all) => all.filter(({ author, stars }) => author === AUTHOR && stars >= LEAST_STARS),
+  (note) => note.serial,
+);
+const likes = scans(
+  (all) => all.filter(({ body }) => body.includes(PHRASE)),
   (note) => note.serial,
 );
 const tops = scans(
@@ -52,6 +57,19 @@ export default [
       sqlite({ select }) {
         const filter = select("WHERE tenant = ? AND author = ? AND stars >= ?");
         return filters(() => filter.all(tenant, AUTHOR, LEAST_STARS).map(toNote));
+      },
+    }),
+  },
+  {
+    variant: "like",
+    title: "LIKE '%phrase%' over 300k records",
+    contenders: sideBySide(notes, {
+      coppice: ({ db }) =>
+        likes(() => sql(db.tenant(tenant), "SELECT * FROM notes WHERE body LIKE ?", [`%${PHRASE}%`])),
+      sqlite({ db, select }) {
+        db.pragma("case_sensitive_like = ON");
+        const like = select("WHERE tenant = ? AND body LIKE ?");
+        return likes(() => like.all(tenant, `%${PHRASE}%`).map(toNote));
       },
     }),
   },

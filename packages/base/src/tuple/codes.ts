@@ -1,3 +1,5 @@
+import type { Span } from "../span.js";
+
 // FoundationDB's tuple encoding: each element is a type code and a payload, and the bytes sort as the
 // values do. No element starts with FF, so `prefix FF` bounds all tuples that extend `prefix`.
 //
@@ -32,6 +34,8 @@ export function isDescending(code: number): boolean {
   return code >= 0x80;
 }
 
-export function invert(bytes: Uint8Array, start: number, end: number): void {
-  for (let i = start; i < end; i++) bytes[i] = ~bytes[i]!;
+export function invert({ bytes, view }: Span, start: number, end: number): void {
+  let i = start;
+  for (; i + 4 <= end; i += 4) view.setInt32(i, ~view.getInt32(i, true), true);
+  for (; i < end; i++) bytes[i] = ~bytes[i]!;
 }

@@ -3,6 +3,10 @@ import type { ByteWriter } from "../byte-writer.js";
 import { corrupt } from "../errors.js";
 import * as Code from "./codes.js";
 
+/** The lowest and the highest bit of each byte of a word. */
+const LOW_BITS = 0x01010101;
+const HIGH_BITS = LOW_BITS << 7;
+
 /** Steps over one element of either direction. Nested tuples have no place in keys that use this. */
 export function skipElement(reader: ByteReader): void {
   const first = reader.byte();
@@ -19,9 +23,13 @@ export function skipElement(reader: ByteReader): void {
 
 /** Steps past the terminator of a string or bytes whose payload is XORed with `mask`, and counts its escapes. */
 export function skipEscaped(reader: ByteReader, mask: number): number {
-  const { bytes, start, end } = reader;
+  const { bytes, view, start, end } = reader;
   let escapeCount = 0;
-  for (let i = start; i < end; i++) {
+  let i = start;
+  // Four bytes at a time up to the first zero, since keys may be long.
+  const wordMask = Math.imul(mask, LOW_BITS);
+  while (i + 4 <= end && !hasZeroByte(view.getInt32(i, true) ^ wordMask)) i += 4;
+  for (; i < end; i++) {
     if (bytes[i] !== (Code.TERMINATOR ^ mask)) continue;
     if (i + 1 === end || bytes[i + 1] !== (Code.ESCAPE ^ mask)) {
       reader.start = i + 1;
@@ -31,6 +39,11 @@ export function skipEscaped(reader: ByteReader, mask: number): number {
     i++;
   }
   throw corrupt("a string in a tuple has no end");
+}
+
+/** Subtracting one from each byte sets a high bit that was clear only if some byte is zero. */
+function hasZeroByte(word: number): boolean {
+  return ((word - LOW_BITS) & ~word & HIGH_BITS) !== 0;
 }
 
 function fixedLength(code: number): number {
@@ -50,7 +63,7 @@ export function reverseLast(writer: ByteWriter, start: number): void {
   if (code === Code.STRING || code === Code.BYTES) writer.byte(Code.TERMINATOR);
   else if (mirrored === Code.STRING || mirrored === Code.BYTES) writer.end--;
   writer.bytes[start] = mirrored;
-  Code.invert(writer.bytes, start + 1, writer.end);
+  Code.invert(writer, start + 1, writer.end);
 }
 
 /** Moves the reader's next element to `writer`, in the opposite direction. */

@@ -79,7 +79,7 @@ const magnitudeBytes = new ByteWriter(8);
 function readMagnitude(reader: ByteReader, length: 4 | 8): number {
   const { bytes, view } = magnitudeBytes.reset().span(reader, reader.skip(length), reader.start);
   if (bytes[0]! >= 0x80) bytes[0]! ^= 0x80;
-  else Code.invert(bytes, 0, length);
+  else Code.invert(magnitudeBytes, 0, length);
   return length === 4 ? view.getFloat32(0) : view.getFloat64(0);
 }
 

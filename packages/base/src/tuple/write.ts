@@ -101,7 +101,7 @@ function writeMagnitude(writer: ByteWriter, value: number, length: 4 | 8): void 
     bytes.fill(0, end, end + length).set(length === 4 ? [0x7f, 0xc0] : [0x7f, 0xf8], end);
   else if (length === 4) view.setFloat32(end, Math.fround(value) || 0);
   else view.setFloat64(end, value || 0);
-  if (bytes[end]! >= 0x80) Code.invert(bytes, end, end + length);
+  if (bytes[end]! >= 0x80) Code.invert(writer, end, end + length);
   else bytes[end]! ^= 0x80;
 }
 

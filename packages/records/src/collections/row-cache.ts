@@ -1,6 +1,7 @@
 import { ByteReader, ByteWriter, hashSpan, type Span, startsWith } from "@coppice/base";
 import type { Engine } from "@coppice/btree";
 import { type Row, readStamp, writeStamp } from "../keys/row.js";
+import type { AnyRecord } from "../proto/index.js";
 import type { Table } from "../schema/table.js";
 import { RecordTable } from "./record-table.js";
 
@@ -114,14 +115,17 @@ function hashOf(tenant: number, tableId: number, key: Span): number {
 }
 
 /** Freezes `value` deeply, and estimates its overhead. NaN if it holds bytes, which cannot be frozen and so not shared. */
-function freeze(value: object): number {
+function freeze(value: AnyRecord): number {
   if (value instanceof Uint8Array) return Number.NaN;
   let bytes = OBJECT_BYTES;
-  for (const inner of Object.values(value)) {
-    if (typeof inner === "string") bytes += STRING_BYTES;
-    else if (typeof inner === "object") bytes += freeze(inner);
-    else bytes += typeof inner === "bigint" ? BIGINT_BYTES : NUMBER_BYTES;
-  }
+  if (Array.isArray(value)) for (const element of value) bytes += freezeValue(element);
+  else for (const name in value) bytes += freezeValue(value[name]);
   Object.freeze(value);
   return bytes;
+}
+
+function freezeValue(value: unknown): number {
+  if (typeof value === "string") return STRING_BYTES;
+  if (typeof value === "object") return freeze(value as AnyRecord);
+  return typeof value === "bigint" ? BIGINT_BYTES : NUMBER_BYTES;
 }

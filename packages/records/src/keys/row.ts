@@ -47,23 +47,22 @@ function hex24(value: number): string {
   return HEX_12_BITS[(value >> 12) & 0xfff]! + HEX_12_BITS[value & 0xfff];
 }
 
-/** Versions that are formatted together nearly always differ in their counter's last six digits alone. */
+/** Versions that are formatted together nearly always differ in their counter's last three digits alone. */
 const recent = { high: -1, era: -1, highDigits: "", eraDigits: "" };
 
 /** The version that users see: 24 hex digits that sort by counter. */
 export function versionOf({ counter, era }: Stamp): string {
-  const high = Math.floor(counter / 2 ** 24);
-  if (high !== recent.high || era !== recent.era) {
+  const high = Math.floor(counter / 2 ** 12);
+  if (high !== recent.high) {
     recent.high = high;
+    recent.highDigits = hex24(high / 2 ** 12) + HEX_12_BITS[high & 0xfff];
+  }
+  if (era !== recent.era) {
     recent.era = era;
-    recent.highDigits = hex24(high);
     recent.eraDigits = hex24(era / 2 ** 24) + hex24(era);
   }
   // From the right: V8 links strings of 13 characters or more, and copies shorter ones.
-  return (
-    recent.highDigits +
-    (HEX_12_BITS[(counter >> 12) & 0xfff]! + (HEX_12_BITS[counter & 0xfff] + recent.eraDigits))
-  );
+  return recent.highDigits + (HEX_12_BITS[counter & 0xfff] + recent.eraDigits);
 }
 
 export function isVersion(value: unknown): value is string {

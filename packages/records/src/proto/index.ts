@@ -9,3 +9,5 @@ export type { ProtoSource } from "./parse/file.js";
 export { loadSchema, type ProtoSchema } from "./parse/link.js";
 export { type Proto, type ProtoOptions, parseProto, protoOf, typeFromDescriptor } from "./proto.js";
 export { type ProtoRuntimeTypes, protoRuntime } from "./runtime/index.js";
+export { WireReader } from "./runtime/reader.js";
+export { tagOf, VARINT, wireTypeOf } from "./scalars.js";

@@ -1,4 +1,4 @@
-import { ByteWriter, CoppiceError, hashSpan, type Span } from "@coppice/base";
+import { ByteWriter, CoppiceError, decodeBase64, encodeBase64, hashSpan, Span } from "@coppice/base";
 
 // | position | two 32-bit hashes of the position, the tenant's id and the query |, in base64url
 //
@@ -17,9 +17,7 @@ export function sealToken(tenant: Span, query: Span | string, position: Span): s
   hashed.view.setInt32(hashed.end, first);
   hashed.view.setInt32(hashed.end + 4, second);
   hashed.end += CHECK_BYTES;
-  let binary = "";
-  for (let i = 0; i < hashed.end; i++) binary += String.fromCharCode(hashed.bytes[i]!);
-  return btoa(binary).replace(/[+/=]/g, (digit) => (digit === "+" ? "-" : digit === "/" ? "_" : ""));
+  return encodeBase64(hashed.subarray()).replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
 }
 
 /** The position in a token from `sealToken`, in a buffer of its own. Any other token is `BAD_TOKEN`. */
@@ -30,10 +28,9 @@ export function unsealToken(tenant: Span, query: Span | string, token: unknown):
       "`after` is null; for the first page pass undefined, or leave it out",
     );
   }
-  if (typeof token === "string" && /^[\w-]+$/.test(token) && token.length % 4 !== 1) {
-    const binary = atob(token.replaceAll("-", "+").replaceAll("_", "/")).slice(0, -CHECK_BYTES);
-    const position = new ByteWriter(binary.length);
-    for (let i = 0; i < binary.length; i++) position.byte(binary.charCodeAt(i));
+  const bytes = typeof token === "string" ? decodeBase64(token) : undefined;
+  if (bytes !== undefined) {
+    const position = Span.of(bytes.subarray(0, -CHECK_BYTES));
     if (sealToken(tenant, query, position) === token) return position;
   }
   throw badToken();

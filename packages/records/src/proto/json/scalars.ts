@@ -1,3 +1,4 @@
+import { decodeBase64, encodeBase64 } from "@coppice/base";
 import { fieldError, wrongType } from "../runtime/field-error.js";
 import type { Domain } from "../scalars.js";
 import { NumberLiteral } from "./literals.js";
@@ -41,6 +42,7 @@ function parseInteger(json: unknown, field: string): unknown {
 }
 
 function parseReal(json: unknown, field: string): unknown {
+  if (Number.isFinite(json)) return json;
   const text = spelling(json) ?? "";
   if (NOT_FINITE.includes(text)) return Number(text);
   const value = DECIMAL.test(text) ? Number(text) : json;
@@ -74,26 +76,9 @@ function formatFloat(value: number): number | string {
 
 function parseBase64(json: unknown, field: string): Uint8Array {
   if (typeof json !== "string") throw wrongType(field, "a base64 string", json);
-  let binary: string;
-  try {
-    binary = atob(json.replaceAll("-", "+").replaceAll("_", "/"));
-  } catch {
-    throw fieldError(field, "must be base64");
-  }
-  const bytes = new Uint8Array(binary.length);
-  for (let i = 0; i < bytes.length; i++) bytes[i] = binary.charCodeAt(i);
+  const bytes = decodeBase64(json);
+  if (bytes === undefined) throw fieldError(field, "must be base64");
   return bytes;
-}
-
-/** Few enough to pass as the arguments of one call. */
-const CHUNK_BYTES = 8192;
-
-function formatBase64(bytes: Uint8Array): string {
-  let binary = "";
-  for (let start = 0; start < bytes.length; start += CHUNK_BYTES) {
-    binary += Reflect.apply(String.fromCharCode, undefined, bytes.subarray(start, start + CHUNK_BYTES));
-  }
-  return btoa(binary);
 }
 
 const same = (value: unknown) => value;
@@ -118,5 +103,5 @@ export const SCALAR_FORMS: Readonly<Record<Domain, JsonForm>> = {
   uint64: INTEGER_64,
   bool: AS_IS,
   string: AS_IS,
-  bytes: { parse: parseBase64, format: formatBase64 },
+  bytes: { parse: parseBase64, format: encodeBase64 },
 };

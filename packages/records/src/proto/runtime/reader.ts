@@ -49,6 +49,15 @@ export class WireReader {
     return 0;
   }
 
+  /** Steps over fields up to and including the next tag that is `wanted`, and says whether there is one. */
+  find(wanted: number): boolean {
+    for (let tag = this.tag(); tag !== 0; tag = this.tag()) {
+      if (tag === wanted) return true;
+      this.skip(tag);
+    }
+    return false;
+  }
+
   /** Steps over the value that follows `tag`. */
   skip(tag: number): void {
     const wireType = tag & WIRE_TYPE_MASK;

@@ -6,7 +6,7 @@ import type { Range } from "../plan/ranges.js";
 import { FirstEntry } from "./first-entry.js";
 import { Rows } from "./rows.js";
 import type { Screen } from "./screen.js";
-import { type Sieve, sieveFor } from "./sieve.js";
+import type { Sieve } from "./sieve.js";
 
 /** The records in some ranges of one access, in the order of their entries. */
 export class RangeRows extends Rows {
@@ -58,7 +58,7 @@ export class RangeRows extends Rows {
   }
 
   override hint(wanted: Predicate): void {
-    if (this.screen.canSieve) this.hintSieve = sieveFor(wanted);
+    this.hintSieve = this.screen.sieveFor(wanted);
   }
 
   override skip(count: number): number {

@@ -1,4 +1,5 @@
 import type { Store } from "../../collections/store.js";
+import type { Fields } from "../../keys/fields.js";
 import type { Row } from "../../keys/row.js";
 import type { Scan } from "../../space/scan.js";
 import { allOf, type Predicate } from "../filter/predicate.js";
@@ -12,8 +13,8 @@ export class Screen {
   readonly reader: EntryReader;
   /** Whether every entry is one record that matches, so that nothing need be read to count it. */
   readonly isExact: boolean;
-  /** Whether the entries are a collection's own, which sieves can read. */
-  readonly canSieve: boolean;
+  /** Set if the entries are a collection's own, which sieves can read. */
+  private readonly storedFields: Fields | undefined;
   private readonly residual: Predicate | undefined;
   private readonly sieve: Sieve | undefined;
 
@@ -27,9 +28,13 @@ export class Screen {
     const isPrimary = route.index === undefined;
     this.reader = readerFor(store, access, request);
     this.isExact = residual.length === 0 && !access.repeats && !(isPrimary && format.hasTombstones);
-    this.canSieve = isPrimary && kind === "collection";
+    this.storedFields = isPrimary && kind === "collection" ? format.fields : undefined;
     this.residual = residual.length === 0 ? undefined : allOf(residual);
-    this.sieve = this.canSieve && this.residual !== undefined ? sieveFor(this.residual) : undefined;
+    this.sieve = this.residual && this.sieveFor(this.residual);
+  }
+
+  sieveFor(predicate: Predicate): Sieve | undefined {
+    return this.storedFields && sieveFor(this.storedFields, predicate);
   }
 
   /** What `reader.probe` gives for the entry, if its record matches. */
