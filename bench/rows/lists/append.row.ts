@@ -10,7 +10,8 @@ const WRITERS = 64;
 export default [1000, 40_000, 1_000_000].map((count): Row => {
   const posts = new Posts(scaled(count));
   // Coppice chooses each position itself. SQLite and MongoDB are spared that.
-  const appends = ({ append }: Thread) => concurrently(WRITERS, (serial) => append(posts.count + serial));
+  const appends = ({ append }: Thread) =>
+    concurrently(WRITERS, (serial) => append(posts.count + serial), true);
   return {
     variant: String(count),
     title: `Durable appends from 64 writers, to a thread of ${count.toLocaleString("en")}`,

@@ -1,5 +1,5 @@
 import { ByteWriter, compareSpans, Span } from "@coppice/base";
-import type { Change, Keys, Row } from "@coppice/records";
+import type { Change, Keys, Row, Values } from "@coppice/records";
 
 /** Says which records an index holds. */
 export interface Admission {
@@ -40,19 +40,20 @@ export class Delta {
 
   private append(row: Row | undefined): readonly Span[] {
     if (row === undefined || (this.admission !== undefined && !this.admission.test(row))) return NONE;
-    const tuples = this.keys.valuesOf(row).map(this.encode);
-    if (tuples.length < 2) return tuples;
+    const tuples = this.keys.valuesOf(row);
+    if (tuples.length === 1) return [this.encode(tuples[0]!)];
     return tuples
+      .map((values) => this.encode(values))
       .sort(compareSpans)
-      .filter((tuple, i) => i === 0 || compareSpans(tuple, tuples[i - 1]!) !== 0);
+      .filter((tuple, i, sorted) => i === 0 || compareSpans(tuple, sorted[i - 1]!) !== 0);
   }
 
   // A writer that grows leaves its old buffer intact, so earlier spans stay good.
-  private readonly encode = (values: readonly unknown[]): Span => {
+  private encode(values: Values): Span {
     const start = this.writer.end;
     const { bytes, view, end } = this.keys.store(this.writer, values);
     return new Span(bytes, view, start, end);
-  };
+  }
 
   private separate(before: readonly Span[], after: readonly Span[]): void {
     const removed: Span[] = [];

@@ -1,50 +1,30 @@
-import { type ByteReader, type ByteWriter, CoppiceError, invalid, tooLarge } from "@coppice/base";
-import type { AnyRecord } from "../proto/index.js";
-import { isComputed, isDescending, isEach } from "./expression.js";
+import { type ByteReader, type ByteWriter, invalid, tooLarge } from "@coppice/base";
 import { acceptValue, type Field, readValue, writeValue } from "./field.js";
 import type { Fields } from "./fields.js";
-import { COMPUTED, type Order } from "./order.js";
-import { type Row, unstamped } from "./row.js";
+import type { Row } from "./row.js";
+import { type Column, type FanOut, Scope } from "./scope.js";
+
+export type { Column, FanOut };
 
 /** The most that a primary key, or one index value, may take once encoded. */
 export const MAX_KEY_BYTES = 1536;
-/** The most entries that one record may yield for one expression. */
-export const MAX_FAN_OUT = 100_000;
-
-export interface Column {
-  /** For the subfield of an element, this reads `unstamped(element)`. */
-  readonly field: Field;
-  readonly order: Order;
-  readonly descending: boolean;
-  /** The repeated field whose elements this column takes, or `field` itself if they are scalars. */
-  readonly fanOut: FanOut | undefined;
-}
-
-/** One `each`. Columns that share it read the same element. */
-export interface FanOut {
-  readonly field: Field;
-  /** The `each` among whose subfields this one stands. */
-  readonly within: FanOut | undefined;
-}
 
 /** One value for each column; `undefined` is null. */
 export type Values = readonly unknown[];
-
-/** Extends every tuple by the values of some columns, multiplying the tuples where a column fans out. */
-type Step = (row: Row, tuples: unknown[][]) => unknown[][];
 
 /** A key expression, compiled against a message. */
 export class Keys {
   readonly columns: Column[] = [];
   /** The fields of the row that the columns come from. */
-  readonly inputs: Field[] = [];
+  readonly inputs: readonly Field[];
   readonly fansOut: boolean;
   readonly signature: string;
-  private readonly step: Step;
+  private readonly scope: Scope;
 
   /** An unknown or unsuitable field is `INVALID`. */
   constructor(fields: Fields, expression: unknown) {
-    this.step = this.compile(fields, expression, false, undefined);
+    this.scope = new Scope(fields, this.columns).add(expression, false);
+    this.inputs = this.scope.inputs;
     this.fansOut = this.columns.some((column) => column.fanOut !== undefined);
     const fanOuts = this.columns.map((column) => column.fanOut);
     const signFanOut = (fanOut: FanOut | undefined): string =>
@@ -58,7 +38,7 @@ export class Keys {
 
   /** Every tuple that `row` yields: exactly one unless the expression fans out. There may be repeats. */
   valuesOf(row: Row): Values[] {
-    return this.step(row, [[]]);
+    return this.scope.fill(row, new Array(this.columns.length));
   }
 
   /** Appends the first `values.length` columns. */
@@ -107,77 +87,4 @@ export class Keys {
   present(values: Values): unknown {
     return this.columns.length === 1 ? (values[0] ?? null) : values.map((value) => value ?? null);
   }
-
-  private compile(
-    fields: Fields,
-    expression: unknown,
-    descending: boolean,
-    within: FanOut | undefined,
-  ): Step {
-    if (Array.isArray(expression)) {
-      const steps = expression.map((part) => this.compile(fields, part, descending, within));
-      return (row, first) => {
-        let tuples = first;
-        for (const step of steps) tuples = step(row, tuples);
-        return tuples;
-      };
-    }
-    if (isDescending(expression)) return this.compile(fields, expression.desc, !descending, within);
-    if (isEach(expression)) {
-      return this.compileEach(
-        { field: fieldOf(fields, expression.each), within },
-        expression.subfields,
-        descending,
-      );
-    }
-    const field = fieldOf(fields, expression);
-    if (field.repeated) throw unsuitable(field, `is repeated: index it with each("${field.path}")`);
-    if (within === undefined) this.inputs.push(field);
-    this.addColumn(field, descending, within);
-    return (row, tuples) => {
-      const value = field.read(row);
-      if (Array.isArray(value)) throw unsuitable(field, "gave an array: index it with each()");
-      for (const tuple of tuples) tuple.push(value);
-      return tuples;
-    };
-  }
-
-  private compileEach(fanOut: FanOut, subfields: unknown, descending: boolean): Step {
-    const { field } = fanOut;
-    if (!field.repeated && field.order !== COMPUTED)
-      throw unsuitable(field, "is not repeated, so each() cannot fan it out");
-    if (fanOut.within === undefined) this.inputs.push(field);
-    let tailsOf = (element: unknown): unknown[][] => [[element]];
-    if (subfields === undefined) this.addColumn(field, descending, fanOut);
-    else {
-      const elements = field.elements();
-      if (elements === undefined) throw unsuitable(field, "holds no messages, so it has no subfields");
-      const step = this.compile(elements, subfields, descending, fanOut);
-      tailsOf = (element) => step(unstamped(element as AnyRecord), [[]]);
-    }
-    return (row, heads) => {
-      const tails = [field.read(row) ?? []].flat().flatMap(tailsOf);
-      if (heads.length * tails.length > MAX_FAN_OUT) {
-        const message = `${field.path} would give one record more than ${MAX_FAN_OUT} index entries`;
-        throw new CoppiceError("TOO_LARGE", message, { field: field.path });
-      }
-      return heads.flatMap((head) => tails.map((tail) => head.concat(tail)));
-    };
-  }
-
-  private addColumn(field: Field, descending: boolean, fanOut: FanOut | undefined): void {
-    if (field.order === undefined) throw unsuitable(field, "is a message or a map, and has no order");
-    this.columns.push({ field, order: field.order, descending, fanOut });
-  }
-}
-
-/** The field that a path or a `computed` names. */
-export function fieldOf(fields: Fields, expression: unknown): Field {
-  if (isComputed(expression)) return fields.get(expression.computed);
-  if (typeof expression === "string") return fields.get(expression);
-  throw invalid("expected a field path, an array, desc(), each(), versionstamp() or computed()");
-}
-
-function unsuitable(field: Field, reason: string): CoppiceError {
-  return invalid(`${field.path} ${reason}`, { field: field.path });
 }
