@@ -1,7 +1,7 @@
 import { ByteReader, type Span } from "@coppice/base";
 import type { Fields } from "../keys/fields.js";
 import type { Keys } from "../keys/keys.js";
-import { type Row, readStamp } from "../keys/row.js";
+import { type Row, readStamp, skipStamp } from "../keys/row.js";
 import type { Codec, MessageType } from "../proto/index.js";
 
 /** Decodes one stored entry. It gives `undefined` for a tombstone, and keeps no reference to the spans. */
@@ -35,13 +35,12 @@ export function recordFormat(type: MessageType, fields: Fields, key: Keys): RowF
     fields,
     key,
     hasTombstones: false,
-    decode: decoder(type.codec.read.bind(type.codec)),
+    decode: decoder(type.codec.read),
     decoding: (names) => decoder(type.codec.reading(names)),
   };
 }
 
 /** Where the protobuf bytes of a collection's stored value begin. */
 export function recordStart(value: Span): number {
-  readStamp(reader.open(value));
-  return reader.start;
+  return skipStamp(reader.open(value)).start;
 }

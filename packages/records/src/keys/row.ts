@@ -39,6 +39,12 @@ export function readStamp(reader: ByteReader): Stamp {
   return { counter: reader.varint(), era };
 }
 
+export function skipStamp(reader: ByteReader): ByteReader {
+  reader.skip(ERA_BYTES);
+  reader.varint();
+  return reader;
+}
+
 const HEX_12_BITS = Array.from({ length: 0x1000 }, (_, i) => i.toString(16).padStart(3, "0"));
 const VERSION = /^[0-9a-f]{24}$/;
 

@@ -3,7 +3,7 @@ import type { RowDecoder, RowFormat } from "../collections/row-format.js";
 import { Fields } from "../keys/fields.js";
 import { Keys } from "../keys/keys.js";
 import { INTEGER, STRING } from "../keys/order.js";
-import { type Row, readStamp, type Stamp, versionOf, writeStamp } from "../keys/row.js";
+import { type Row, readStamp, type Stamp, skipStamp, versionOf, writeStamp } from "../keys/row.js";
 import type { AnyRecord, Codec, MessageType } from "../proto/index.js";
 import type { ListItem } from "./types.js";
 
@@ -28,8 +28,7 @@ export function readItem(codec: Codec, position: number, stored: Span): ListItem
 }
 
 export function revisionsOf(stored: Span): number {
-  readStamp(reader.open(stored));
-  return reader.varint();
+  return skipStamp(reader.open(stored)).varint();
 }
 
 /** The bytes of the newest value, valid until the next call into this file. */

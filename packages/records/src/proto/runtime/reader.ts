@@ -20,6 +20,7 @@ import { HIGH, LOW, signed, unsigned, words } from "./words.js";
 export type ReadMessage<T> = (reader: WireReader, earlier?: T, skipped?: Uint8Array) => T;
 
 const MAX_VARINT_BITS = 70;
+const WORD_RANGE = 2 ** 32;
 
 /** Reads stored protobuf bytes, with one method for each scalar type. Malformed bytes are `CORRUPT`. */
 export class WireReader {
@@ -144,6 +145,12 @@ export class WireReader {
     words[LOW] = this.varint();
     words[HIGH] = this.high;
     return signed[0]!;
+  }
+
+  /** An `int64` as the nearest number. */
+  int53(): number {
+    const low = this.varint() >>> 0;
+    return this.high * WORD_RANGE + low;
   }
 
   uint64(): bigint {

@@ -63,10 +63,12 @@ class FieldSieve implements Sieve {
   }
 }
 
-/** Enums stay numbers, and strings stay UTF-8, whose byte order is theirs. */
+/** Enums and times stay numbers, and strings stay UTF-8, whose byte order is theirs. */
 function storedFormOf({ descriptor, order, path }: Field, values: ValueSet): StoredForm {
   const { type } = descriptor!;
-  if (type === "message") return { read: readTimestamp, values, zero: undefined };
+  if (type === "message") {
+    return { read: readTime, values: convert(values, timeOf, compareTimes), zero: undefined };
+  }
   if (type === "string" || type === "bytes") {
     return { read: readPayload, values: convert(values, spanOf, compareSpans), zero: EMPTY };
   }
@@ -83,12 +85,27 @@ function readPayload(reader: WireReader, stored: Span): Span {
   return payload.point(stored, reader.delimited(), reader.offset);
 }
 
-function readTimestamp(reader: WireReader): Timestamp {
-  let seconds = 0n;
+/** A timestamp without its bigint. The seconds of any that can be stored are exact as a number. */
+interface Time {
+  readonly seconds: number;
+  readonly nanos: number;
+}
+
+function timeOf(value: unknown): Time {
+  const { seconds, nanos } = value as Timestamp;
+  return { seconds: Number(seconds), nanos };
+}
+
+function compareTimes(a: Time, b: Time): number {
+  return a.seconds - b.seconds || a.nanos - b.nanos;
+}
+
+function readTime(reader: WireReader): Time {
+  let seconds = 0;
   let nanos = 0;
   reader.enter();
   for (let tag = reader.tag(); tag !== 0; tag = reader.tag()) {
-    if (tag === SECONDS_TAG) seconds = reader.int64();
+    if (tag === SECONDS_TAG) seconds = reader.int53();
     else if (tag === NANOS_TAG) nanos = reader.int32("nanos");
     else reader.skip(tag);
   }

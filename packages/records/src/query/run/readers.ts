@@ -123,7 +123,8 @@ class CoveringReader extends FetchingReader {
   /** Returns false on a floating zero: an entry does not keep its sign, so only the record knows it. */
   private read(tuple: Span, slots: readonly Slot[]): boolean {
     elements.open(tuple);
-    for (const slot of slots) {
+    for (let i = 0; i < slots.length; i++) {
+      const slot = slots[i];
       if (slot === undefined) {
         skipElement(elements);
         continue;
