@@ -8,20 +8,32 @@ import { copyReversed, skipEscaped } from "./direction.js";
 /** A decoded element. Integers are numbers while they are safe, and a versionstamp is its bytes. */
 export type Element = null | boolean | number | bigint | string | Uint8Array;
 
+/** Any integer of this many bytes is safe as a number. */
+const MAX_SHORT_BYTES = 6;
 const MAX_SAFE = BigInt(Number.MAX_SAFE_INTEGER);
 const scratch = new ByteWriter();
 const ascending = new ByteReader();
 
 /** Reads one element of either direction. */
 export function readElement(reader: ByteReader): Element {
-  if (reader.done || !Code.isDescending(reader.bytes[reader.start]!)) return readAscending(reader);
+  const isDescending = !reader.done && Code.isDescending(reader.bytes[reader.start]!);
+  return readAscending(isDescending ? reversed(reader) : reader);
+}
+
+function reversed(reader: ByteReader): ByteReader {
   copyReversed(reader, scratch.reset());
-  return readAscending(ascending.open(scratch));
+  return ascending.open(scratch);
 }
 
 export function readAscending(reader: ByteReader): Element {
   const code = reader.byte();
-  if (code >= Code.LONG_NEGATIVE && code <= Code.LONG_POSITIVE) return readInteger(reader, code);
+  // Apart from the rest, so that the commonest case is small enough to be inlined.
+  if (Math.abs(code - Code.ZERO) <= MAX_SHORT_BYTES) return readShortInteger(reader, code);
+  return readOther(reader, code);
+}
+
+function readOther(reader: ByteReader, code: number): Element {
+  if (code >= Code.LONG_NEGATIVE && code <= Code.LONG_POSITIVE) return readLongInteger(reader, code);
   switch (code) {
     case Code.NULL:
       return null;
@@ -57,17 +69,21 @@ function withoutEscapes(escaped: Uint8Array): Uint8Array {
   return escaped.filter((_, i) => escaped[i - 1] !== Code.TERMINATOR);
 }
 
-function readInteger(reader: ByteReader, code: number): number | bigint {
+function readShortInteger(reader: ByteReader, code: number): number {
+  const mask = code < Code.ZERO ? 0xff : 0;
+  let magnitude = 0;
+  for (let at = reader.skip(Math.abs(code - Code.ZERO)); at < reader.start; at++) {
+    magnitude = magnitude * 256 + (reader.bytes[at]! ^ mask);
+  }
+  return code < Code.ZERO ? -magnitude : magnitude;
+}
+
+function readLongInteger(reader: ByteReader, code: number): number | bigint {
   const negative = code < Code.ZERO;
   const mask = negative ? 0xff : 0;
   const isLong = code === Code.LONG_NEGATIVE || code === Code.LONG_POSITIVE;
   const length = isLong ? reader.byte() ^ mask : Math.abs(code - Code.ZERO);
   const start = reader.skip(length);
-  if (length <= 6) {
-    let magnitude = 0;
-    for (let i = 0; i < length; i++) magnitude = magnitude * 256 + (reader.bytes[start + i]! ^ mask);
-    return negative ? -magnitude : magnitude;
-  }
   let magnitude = 0n;
   for (let i = 0; i < length; i++) magnitude = (magnitude << 8n) | BigInt(reader.bytes[start + i]! ^ mask);
   const value = negative ? -magnitude : magnitude;
