@@ -23,6 +23,8 @@ export interface Message {
 
 /** One request, from the caller's call until it settles. It is in one place at a time, and so settles once. */
 export class Call {
+  /** Its request id, on the connection that last sent it. */
+  id = 0;
   /** When the present attempt is given up: the deadline, or sooner if there is another endpoint to try. */
   expiresMs: number;
   /** How many servers have answered that they cannot serve it now. */

@@ -41,10 +41,26 @@ test("replies that come a byte at a time are exact", async () => {
 
 test("request ids wrap at 2^32, and step over one that is still waiting", () => {
   const flight = new Flight(2 ** 32 - 2);
-  expect(["a", "b", "c", "d"].map((call) => flight.add(call))).toEqual([2 ** 32 - 2, 2 ** 32 - 1, 0, 1]);
+  const calls = [..."abcd"].map((name) => ({ name }));
+  expect(calls.map((call) => flight.add(call))).toEqual([2 ** 32 - 2, 2 ** 32 - 1, 0, 1]);
   flight.nextId = 2 ** 32 - 1;
-  expect(flight.add("e")).toBe(2);
-  expect([flight.take(0), flight.take(0)]).toEqual(["c", undefined]);
+  expect(flight.add({ name: "e" })).toBe(2);
+  expect([flight.take(0)?.name, flight.take(0)]).toEqual(["c", undefined]);
+  expect(flight.takeAll().map(({ name }) => name)).toEqual([..."abde"]);
+});
+
+test("a slow call outlasts many others, and a late reply finds none of them", () => {
+  const flight = new Flight();
+  const slow = {};
+  const [slowId, givenUpId] = [flight.add(slow), flight.add({})];
+  flight.take(givenUpId);
+  for (let count = 1; count < 200; count++) {
+    const calls = Array.from({ length: count }, () => ({}));
+    const ids = calls.map((call) => flight.add(call));
+    expect(flight.take(givenUpId)).toBeUndefined();
+    expect(ids.every((id, i) => flight.take(id) === calls[i])).toBe(true);
+  }
+  expect([flight.size, flight.take(slowId) === slow]).toEqual([1, true]);
 });
 
 test("when the connection dies, reads are sent again and writes are not", async () => {

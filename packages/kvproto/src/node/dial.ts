@@ -3,7 +3,7 @@ import { type ConnectionOptions, connect as connectTls, createSecureContext } fr
 import { checkInteger, invalid } from "@coppice/base";
 import type { Address } from "../address.js";
 import type { ClientTransport, Settings, TransportEvents } from "../client/transport.js";
-import { bufferOf, bytesOf } from "./bytes.js";
+import { bufferOf } from "./bytes.js";
 
 /** The options that {@link connect} and {@link createPool} share. */
 export interface DialOptions {
@@ -20,6 +20,8 @@ export const DIAL_OPTIONS = ["user", "secret", "tls", "timeoutMs"];
 /** Node's timers fire at once past this. */
 const MAX_TIMER_MS = 2 ** 31 - 1;
 const KEEP_ALIVE_MS = 30_000;
+/** Shared by all sockets: each read is copied out at once. */
+const arrived = new Uint8Array(64 << 10);
 
 export function checkDelay(delayMs: unknown, name: string): number {
   return Math.min(checkInteger(delayMs, name, 1), MAX_TIMER_MS - 1);
@@ -56,13 +58,21 @@ function dial(
   tls: ConnectionOptions | undefined,
   events: TransportEvents,
 ): ClientTransport {
+  // This passes Node's streams by, which allocate 64 KiB for each read.
+  const onread = {
+    buffer: arrived,
+    callback(length: number, buffer: Uint8Array) {
+      events.received(new Uint8Array(buffer.subarray(0, length)));
+      return true;
+    },
+  };
+  const target = { host, port, onread };
   const socket: Socket = tls
-    ? connectTls({ servername: isIP(host) ? undefined : host, ...tls, host, port })
-    : connectTcp({ host, port });
+    ? connectTls({ servername: isIP(host) ? undefined : host, ...tls, ...target })
+    : connectTcp(target);
   let cause: unknown;
   socket.setNoDelay().setKeepAlive(true, KEEP_ALIVE_MS);
   socket.on(tls ? "secureConnect" : "connect", () => events.connected());
-  socket.on("data", (chunk: Buffer) => events.received(bytesOf(chunk)));
   socket.on("error", (error) => {
     cause = error;
   });

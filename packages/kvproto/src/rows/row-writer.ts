@@ -57,11 +57,7 @@ export class RowWriter {
         reader.skip(tag);
         lengths[index] = cell.fixedBytes;
       } else {
-        const lengthStart = reader.offset;
-        reader.leave(reader.enter());
-        starts[index] = reader.offset;
-        reader.offset = lengthStart;
-        reader.skip(tag);
+        starts[index] = reader.delimited();
         lengths[index] = reader.offset - starts[index];
       }
       ends[index] = reader.offset;
