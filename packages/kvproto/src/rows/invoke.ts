@@ -1,46 +1,85 @@
 import { type CoppiceError, invalid } from "@coppice/base";
-import { internalsOf } from "@coppice/records";
+import { internalsOf, revisionBytes } from "@coppice/records";
 import { type Handle, tableOf } from "../server/backend.js";
-import { INDEX_METHODS } from "./methods.js";
+import { gather, narrowed } from "./gather.js";
+import { INDEX_METHODS, PAGED_METHODS } from "./methods.js";
+import { replyTooLarge } from "./value-writer.js";
 
 // From the names in a call to the method that a local caller would use, so that results and errors are the same.
+// A result that is bound to pass `maxBytes` is refused before all of it is in memory.
 
 type Target = Record<string, unknown>;
 
-/** `tenant.notes`, for a name that the schema has. */
-export function tableHandle(handle: Handle, collection: string): Target {
+/** `tenant.notes.method(…args)`, for one of `TABLE_METHODS`. */
+export function callTable(
+  handle: Handle,
+  collection: string,
+  method: string,
+  args: unknown[],
+  maxBytes: number,
+): unknown {
+  return invokeWithin(tableHandle(handle, collection), collection, method, args, maxBytes);
+}
+
+/** `tenant.threads.of(list).method(…args)`, for one of `LIST_METHODS`. */
+export function callList(
+  handle: Handle,
+  collection: string,
+  list: unknown,
+  method: string,
+  args: unknown[],
+  maxBytes: number,
+): unknown {
+  const target = invoke(tableHandle(handle, collection), collection, "of", [list]) as Target;
+  if (method === "length") return target.length;
+  if (method === "history" && invoke(target, collection, "get", args) !== undefined) {
+    const view = internalsOf(handle).source.view();
+    const bytes = revisionBytes(view, tableOf(handle, collection), list as string, args[0] as number);
+    if (bytes > maxBytes) throw replyTooLarge(maxBytes);
+  }
+  return invokeWithin(target, collection, method, args, maxBytes);
+}
+
+/** `tenant.notes.indexes[index].method(…args)`, if that reader offers `method` to clients. */
+export function callIndex(
+  handle: Handle,
+  collection: string,
+  index: string,
+  method: string,
+  args: unknown[],
+  maxBytes: number,
+): unknown {
+  const found = tableOf(handle, collection).indexes.find(({ name }) => name === index);
+  if (found === undefined) throw invalid(`${collection} has no index ${quote(index)}`, { collection, index });
+  const reader = (tableHandle(handle, collection).indexes as Record<string, Target | undefined>)[index] ?? {};
+  if (!INDEX_METHODS.has(method) && !Object.hasOwn(reader, method))
+    throw noSuchMethod(`${collection}.${index}`, method);
+  // What a custom reader's arguments mean is not known.
+  const isBuiltIn = internalsOf(handle).catalog.code.kinds.includes(found.definition.kind);
+  return isBuiltIn
+    ? invokeWithin(reader, collection, method, args, maxBytes)
+    : invoke(reader, collection, method, args);
+}
+
+function tableHandle(handle: Handle, collection: string): Target {
   return (handle as Record<string, Target>)[tableOf(handle, collection).name]!;
 }
 
-export function listHandle(handle: Handle, collection: string, list: unknown): Target {
-  return invoke(tableHandle(handle, collection), collection, "of", [list]) as Target;
+function invokeWithin(
+  target: Target,
+  owner: string,
+  method: string,
+  args: unknown[],
+  maxBytes: number,
+): unknown {
+  if (!PAGED_METHODS.has(method)) return invoke(target, owner, method, args);
+  return gather(maxBytes, (enough) => invoke(target, owner, method, narrowed(method, args, enough)));
 }
 
-/** The reader of `index`, if it offers `method` to clients. */
-export function indexReader(handle: Handle, collection: string, index: string, method: string): Target {
-  if (!tableOf(handle, collection).indexes.some(({ name }) => name === index)) {
-    throw invalid(`${collection} has no index ${quote(index)}`, { collection, index });
-  }
-  const reader = (tableHandle(handle, collection).indexes as Record<string, Target | undefined>)[index] ?? {};
-  if (INDEX_METHODS.has(method) || Object.hasOwn(reader, method)) return reader;
-  throw noSuchMethod(`${collection}.${index}`, method);
-}
-
-/** Whether the reader of `index` is ours, so that what its methods mean is known. */
-export function isBuiltIn(handle: Handle, collection: string, index: string): boolean {
-  const { kinds } = internalsOf(handle).catalog.code;
-  return tableOf(handle, collection).indexes.some(
-    ({ name, definition }) => name === index && kinds.includes(definition.kind),
-  );
-}
-
-/** Calls `method`, which the caller has checked. A list's `length` is a property, and names come lazily. */
-export function invoke(target: Target, owner: string, method: string, args: unknown[]): unknown {
+function invoke(target: Target, owner: string, method: string, args: unknown[]): unknown {
   const member = target[method];
-  if (method === "length" && typeof member === "number") return member;
   if (typeof member !== "function") throw noSuchMethod(owner, method);
-  const result = Reflect.apply(member, target, args);
-  return typeof result?.next === "function" ? Array.from(result) : result;
+  return Reflect.apply(member, target, args);
 }
 
 export function noSuchMethod(owner: string, method: string): CoppiceError {

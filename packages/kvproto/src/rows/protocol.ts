@@ -8,9 +8,9 @@ import { MAX_LOGIN_BYTES } from "../server/limits.js";
 import type { Protocol, Request } from "../server/request.js";
 import type { Session } from "../server/session.js";
 import * as Frame from "./frame.js";
-import { gather, narrowed } from "./gather.js";
-import { indexReader, invoke, isBuiltIn, listHandle, noSuchMethod, tableHandle } from "./invoke.js";
-import { LIST_METHODS, PAGED_METHODS, TABLE_METHODS } from "./methods.js";
+import { gather } from "./gather.js";
+import { callIndex, callList, callTable, noSuchMethod } from "./invoke.js";
+import { LIST_METHODS, TABLE_METHODS } from "./methods.js";
 import { type Context, GetRequest, ValueRequest } from "./requests.js";
 import { ServedSchema } from "./served-schema.js";
 import { malformed, ValueReader } from "./value-reader.js";
@@ -96,19 +96,12 @@ export class RowProtocol implements Protocol, Context {
     const effect = index === undefined ? methods.get(method) : "read";
     access.checkCollection(collection, effect === "write");
     if (effect === undefined) throw noSuchMethod(collection, method);
-    const targetOf = (handle: Handle) => {
-      if (index !== undefined) return indexReader(handle, collection, index, method);
-      return operation === Frame.CALL
-        ? tableHandle(handle, collection)
-        : listHandle(handle, collection, list);
-    };
     const call = (handle: Handle) => {
-      const run = (given: unknown[]) => invoke(targetOf(handle), collection, method, given);
-      const isPaged =
-        PAGED_METHODS.has(method) && (index === undefined || isBuiltIn(handle, collection, index));
-      return isPaged
-        ? gather(this.maxReplyBytes, (enough) => run(narrowed(method, args, enough)))
-        : run(args);
+      const { maxReplyBytes } = this;
+      if (index !== undefined) return callIndex(handle, collection, index, method, args, maxReplyBytes);
+      if (operation === Frame.CALL_LIST)
+        return callList(handle, collection, list, method, args, maxReplyBytes);
+      return callTable(handle, collection, method, args, maxReplyBytes);
     };
     return new ValueRequest(this, header, tenant, effect === "write", call);
   }

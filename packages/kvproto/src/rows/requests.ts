@@ -54,7 +54,7 @@ export class ValueRequest extends Framed {
     const result = this.compute(handle);
     const start = this.begin(out, OK);
     // A write has happened by now, and must not be reported as refused. It returns one item at most.
-    new ValueWriter(out, this.writes ? undefined : this.context.maxReplyBytes).write(result);
+    new ValueWriter(out, this.writes ? undefined : this.context.maxReplyBytes).writeResult(result);
     endFrame(out, start);
   }
 }

@@ -27,6 +27,21 @@ export class ValueWriter {
     return this;
   }
 
+  /** Like `write`, but an iterator goes as an array, so that `maxBytes` stops it before it has all been read. */
+  writeResult(result: unknown): void {
+    if (typeof (result as Iterator<unknown> | undefined)?.next !== "function") {
+      this.write(result);
+      return;
+    }
+    const offset = this.room(Tag.ARRAY, LENGTH_BYTES);
+    let count = 0;
+    for (const item of result as Iterable<unknown>) {
+      this.write(item, 1);
+      count++;
+    }
+    this.out.view.setUint32(offset, count, true);
+  }
+
   private string(value: string): void {
     if (value.isWellFormed()) this.text(Tag.STRING, value);
     else {

@@ -1,7 +1,7 @@
 import { setTimeout } from "node:timers/promises";
-import { collection, computed, index } from "coppice";
+import { collection, computed, defineIndex, index, list } from "coppice";
 import { sql } from "coppice/sql";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { BY_GRANT, coded, start, testClient, until } from "../../test/app.js";
 import { call, frame, packet, raw, set, uint, VALUE } from "../../test/raw.js";
 import { proto } from "../../test/schema.js";
@@ -103,7 +103,12 @@ test("a long read that fits the reply limit is whole", async () => {
   await fillLong(acme, 1100);
   const remote = (await testClient(port)).tenant("acme");
   for (const read of [1024, 1025, 1e9].flatMap(longReads)) expect(await read(remote)).toEqual(read(acme));
-  for (const text of ["SELECT id FROM notes ORDER BY stars", "SELECT folder FROM notes GROUP BY folder"])
+  for (const text of [
+    "SELECT id FROM notes ORDER BY stars",
+    "SELECT folder, COUNT(*), SUM(bytes) FROM notes GROUP BY folder",
+    "SELECT stars, COUNT(*) FROM notes GROUP BY stars ORDER BY stars DESC LIMIT 1030 OFFSET 5",
+    "SELECT stars FROM notes GROUP BY stars ORDER BY stars DESC LIMIT 3",
+  ])
     expect(await remote.sql(text)).toEqual(sql(acme, text));
 });
 
@@ -119,12 +124,52 @@ test("a read of more than a reply can hold is refused before all of it is in mem
   for (const read of [
     () => remote.posts.query({ where: { seen: true }, index: "primary", limit: 1e9 }),
     () => remote.sql("SELECT author, body, seen FROM posts"),
+    () => remote.sql("SELECT author, body, COUNT(seen) FROM posts GROUP BY author, body"),
   ]) {
     readCount = 0;
     await expect(read()).rejects.toEqual(coded("TOO_LARGE", "fewer"));
     expect(readCount).toBeGreaterThan(1000);
     expect(readCount).toBeLessThan(6000);
   }
+});
+
+test("what an iterator gives is sent whole, or read only until the reply is full", async () => {
+  let readCount = 0;
+  const reader = () => ({
+    *numbers() {
+      for (;;) yield readCount++;
+    },
+  });
+  const endless = defineIndex({ name: "endless", idempotent: true, bind: () => ({ update() {}, reader }) });
+  const threads = list(proto.type("Post"), { indexes: { all: endless({}) } });
+  const { acme, port } = await start({ tenant: "acme", limits: { maxReplyBytes: 30_000 } }, { threads });
+  await acme.transact((tx) => {
+    for (let i = 0; i < 3000; i++) tx.threads.of(`thread ${i}`).push({});
+  });
+  const remote = (await testClient(port)).tenant("acme").threads;
+  const prefix = "thread 1";
+  expect(await remote.names({ prefix })).toEqual([...acme.threads.names({ prefix })]);
+  await expect(remote.names()).rejects.toEqual(coded("TOO_LARGE", "fewer"));
+  await expect(remote.indexes.all.numbers()).rejects.toEqual(coded("TOO_LARGE", "fewer"));
+  expect(readCount).toBeLessThan(10_000);
+});
+
+test("a history that no reply can hold is refused before it is decoded", async () => {
+  const { acme, port } = await start({ tenant: "acme", limits: { maxReplyBytes: 30_000 } });
+  await acme.transact((tx) => {
+    const thread = tx.threads.of("t");
+    for (const revisionCount of [20, 40]) {
+      const position = thread.push({});
+      for (let i = 0; i < revisionCount; i++) thread.revise(position, { body: "x".repeat(1000) });
+    }
+  });
+  const remote = (await testClient(port)).tenant("acme").threads.of("t");
+  expect(await remote.history(0)).toEqual(acme.threads.of("t").history(0));
+  await expect(remote.history(-1)).rejects.toEqual(coded("INVALID", "position"));
+  const history = vi.spyOn(Object.getPrototypeOf(acme.threads.of("t")), "history");
+  await expect(remote.history(1)).rejects.toEqual(coded("TOO_LARGE"));
+  expect(history).not.toHaveBeenCalled();
+  history.mockRestore();
 });
 
 test("values that nest too deep, or are too many, are refused", async () => {

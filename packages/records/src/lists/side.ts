@@ -6,7 +6,7 @@ import type { Scan } from "../space/scan.js";
 import { readNumber } from "../tenants/directory.js";
 import type { TenantView } from "../tenants/tenant-view.js";
 import type { TenantWriter } from "../tenants/tenant-writer.js";
-import { checkNameFits, headKey, past, revisionsKey } from "./layout.js";
+import { checkNameFits, headKey, itemKey, past, revisionsKey } from "./layout.js";
 
 const key = new ByteWriter();
 const head = new ByteWriter();
@@ -14,6 +14,14 @@ const head = new ByteWriter();
 /** Walks the values that an item had before its newest, oldest first. */
 export function scanRevisions(view: TenantView, table: Table, item: Span): Scan {
   return view.space(sideSpaceOf(table.id)).scan(revisionsKey(key, item), past(key));
+}
+
+/** How many bytes those values take, without decoding them. */
+export function revisionBytes(view: TenantView, table: Table, list: string, position: number): number {
+  const scan = scanRevisions(view, table, itemKey(new ByteWriter(), list, position));
+  let bytes = 0;
+  while (scan.next()) bytes += scan.value().length;
+  return bytes;
 }
 
 /** Writes heads and superseded values, and counts their bytes in the tenant's usage. Only inside `atomically`. */

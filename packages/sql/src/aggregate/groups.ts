@@ -22,8 +22,14 @@ export class Groups {
   constructor(
     private readonly fields: readonly Field[],
     private readonly measures: readonly Measure[],
+    private readonly enoughCount: number,
   ) {
     if (fields.length === 0) this.create([]);
+  }
+
+  /** Whether the caller wants no more groups, and so has no use for the rest of the work. */
+  get isFull(): boolean {
+    return this.all.length >= this.enoughCount;
   }
 
   /** The group with these values, which is begun if it is new. `values` is not kept. */

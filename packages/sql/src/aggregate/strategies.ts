@@ -69,6 +69,7 @@ function totalsStep(access: TotalsAccess, places: readonly number[]): Step {
   return {
     run(groups) {
       for (const totals of access.read()) {
+        if (groups.isFull) return;
         const { accumulators } = groups.find(totals.group);
         for (const place of places) accumulators[place]!.merge!(totals);
       }
@@ -118,7 +119,7 @@ function scanStep({ store, predicate, grouping, measures }: Question): Step {
   return {
     run(groups) {
       const values: unknown[] = grouping.map(() => undefined);
-      for (const rows = openPlan(store, plan); rows.next(); ) {
+      for (const rows = openPlan(store, plan); !groups.isFull && rows.next(); ) {
         const row = rows.row();
         for (let i = 0; i < grouping.length; i++) values[i] = grouping[i]!.read(row);
         const { accumulators } = groups.find(values);

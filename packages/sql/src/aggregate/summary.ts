@@ -64,9 +64,14 @@ export class Summary implements Program {
     this.bind = compileWhere(scope);
   }
 
-  run(store: Store, parameters: Parameters): SqlRow[] {
+  /** If it stops at `enoughRows`, the rows are unfinished, and only show how large the result is. */
+  run(store: Store, parameters: Parameters, enoughRows: number): SqlRow[] {
     const { offset, limit } = windowOf(this.scope.statement, parameters);
-    const groups = new Groups(this.grouping, this.measures);
+    const groups = new Groups(
+      this.grouping,
+      this.measures,
+      limit > enoughRows ? offset + enoughRows : Infinity,
+    );
     for (const step of this.steps(store, parameters)) step.run(groups);
     return groups.all
       .map(({ values, accumulators }) => values.concat(accumulators.map((each) => each.result())))
