@@ -1,4 +1,4 @@
-import { type ByteWriter, decodeText, Span } from "@coppice/base";
+import { type ByteWriter, decodeText, encodeText, Span } from "@coppice/base";
 
 export const SPACE = 0x20;
 export const CARRIAGE_RETURN = 0x0d;
@@ -17,6 +17,10 @@ export function ascii(out: ByteWriter, text: string): ByteWriter {
   out.reserve(text.length);
   for (let i = 0; i < text.length; i++) out.bytes[out.end++] = text.charCodeAt(i);
   return out;
+}
+
+export function spanOf(text: string): Span {
+  return Span.of(encodeText(text));
 }
 
 export function endLine(out: ByteWriter): ByteWriter {

@@ -3,6 +3,7 @@ import type { Request } from "../server/request.js";
 import { exptimeOf, integerOf, MAX_UINT32, spells, uint64Of } from "./ascii.js";
 import {
   BAD_BLOCK,
+  BAD_EXPTIME,
   BAD_FORMAT,
   blockBytesOf,
   type Command,
@@ -17,8 +18,6 @@ import type { Slot } from "./item.js";
 import { EMPTY_STATS, type Intent, type Keyspace, MAX_KEY_BYTES, VERSION } from "./keyspace.js";
 import { count, extendsValue, type Outcome, remove, type StoreMode, store, touch } from "./operations.js";
 import { get, getAndTouch } from "./retrieval.js";
-
-const BAD_EXPTIME = "CLIENT_ERROR invalid exptime argument";
 
 const STORE_REPLIES: Record<Outcome, string> = {
   done: "STORED",

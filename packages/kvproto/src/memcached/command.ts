@@ -15,6 +15,7 @@ export type Block =
   | { readonly blockBytes: number; readonly refusal: Request };
 
 export const BAD_FORMAT = "CLIENT_ERROR bad command line format";
+export const BAD_EXPTIME = "CLIENT_ERROR invalid exptime argument";
 export const BAD_BLOCK = "CLIENT_ERROR bad data chunk";
 export const TOO_LARGE = "SERVER_ERROR object too large for cache";
 export const NOT_NUMERIC = "CLIENT_ERROR cannot increment or decrement non-numeric value";

@@ -1,6 +1,6 @@
-import { type ByteWriter, EMPTY, encodeText, Span } from "@coppice/base";
+import { type ByteWriter, EMPTY, Span } from "@coppice/base";
 import { notice, type Request } from "../server/request.js";
-import { MAX_UINT32, spells } from "./ascii.js";
+import { MAX_UINT32, spanOf, spells } from "./ascii.js";
 import { EMPTY_STATS, type Keyspace, VERSION } from "./keyspace.js";
 import { count, extendsValue, remove, type StoreMode, store, touch, vivify } from "./operations.js";
 import { type Packet, REFUSALS } from "./packet.js";
@@ -20,10 +20,6 @@ export interface Opcode {
 
 /** Whether the usual reply is left out: success for a write, and a miss for a read. */
 type Quiet = "quiet" | undefined;
-
-export function spanOf(text: string): Span {
-  return Span.of(encodeText(text));
-}
 
 /** With `touches`, the extras are `| exptime u32 |`. */
 function retrieval(returns: "value" | "keyAndValue" | "nothing", touches: boolean, quiet?: Quiet): Opcode {

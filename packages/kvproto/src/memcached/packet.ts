@@ -1,4 +1,5 @@
-import { type ByteWriter, type CoppiceError, EMPTY, encodeText, Span } from "@coppice/base";
+import { type ByteWriter, type CoppiceError, EMPTY, type Span } from "@coppice/base";
+import { spanOf } from "./ascii.js";
 import { isClientFault } from "./command.js";
 
 // A packet of memcached's binary protocol. Numbers are big-endian.
@@ -25,7 +26,7 @@ export interface Refusal {
 }
 
 function refusal(status: number, text: string): Refusal {
-  return { status, text: Span.of(encodeText(text)) };
+  return { status, text: spanOf(text) };
 }
 
 export const REFUSALS = {

@@ -1,7 +1,15 @@
 import type { ByteWriter, CoppiceError, Span } from "@coppice/base";
 import type { Request } from "../server/request.js";
 import { ascii, endLine, exptimeOf } from "./ascii.js";
-import { BAD_FORMAT, type Command, say, UNKNOWN_COMMAND, writeError, writeLine } from "./command.js";
+import {
+  BAD_EXPTIME,
+  BAD_FORMAT,
+  type Command,
+  say,
+  UNKNOWN_COMMAND,
+  writeError,
+  writeLine,
+} from "./command.js";
 import { type Keyspace, MAX_KEY_BYTES } from "./keyspace.js";
 import { touch } from "./operations.js";
 
@@ -16,7 +24,7 @@ export function getAndTouch(withCas: boolean): Command {
   return (words, keys) => {
     if (words.length < 2) return UNKNOWN_COMMAND;
     const exptime = exptimeOf(words[1]!);
-    if (exptime === undefined) return say("CLIENT_ERROR invalid exptime argument");
+    if (exptime === undefined) return say(BAD_EXPTIME);
     return words.length < 3 ? say("END") : retrieve(keys, words.slice(2), withCas, exptime);
   };
 }

@@ -1,8 +1,8 @@
 import { decodeText, EMPTY, type Span } from "@coppice/base";
 import type { Credentials } from "../server/access.js";
 import { notice } from "../server/request.js";
-import { spells } from "./ascii.js";
-import { bare, type Opcode, spanOf } from "./opcodes.js";
+import { spanOf, spells } from "./ascii.js";
+import { bare, type Opcode } from "./opcodes.js";
 import { REFUSALS } from "./packet.js";
 
 const MECHANISM = "PLAIN";
