@@ -1,5 +1,6 @@
 export type { Location } from "@coppice/wal";
 export { openEngine, openExistingEngine } from "./durable/open.js";
+export { PAGE_FILE_NAME } from "./durable/page-file.js";
 export type * from "./engine.js";
 export type { Bytes } from "./kv/bytes.js";
 export { type Kv, type KvSnapshot, openKv } from "./kv/kv.js";

@@ -8,20 +8,19 @@ type Load = () => Promise<{ default(terminal: Terminal, ...parameters: never[]):
 const MEMCACHED_PORT = 11211;
 const MAX_PORT = 65535;
 
-function collect(value: string, earlier: string[] = []): string[] {
+/** An unset shell variable must not stand for the current directory, or for a name. */
+function nonEmpty(value: string): string {
   if (value === "") throw new InvalidArgumentError("It is empty.");
-  return [...earlier, value];
+  return value;
+}
+
+function collect(value: string, earlier: string[] = []): string[] {
+  return [...earlier, nonEmpty(value)];
 }
 
 function parsePort(value: string): number {
   if (/^\d+$/.test(value) && Number(value) <= MAX_PORT) return Number(value);
   throw new InvalidArgumentError(`A port is a number from 0 to ${MAX_PORT}.`);
-}
-
-/** An unset shell variable must not stand for the current directory. */
-function parseDirectory(value: string): string {
-  if (value === "") throw new InvalidArgumentError("It is empty.");
-  return value;
 }
 
 const tenant = () => new Option("-t, --tenant <id>", "the tenant; repeat it for a path").argParser(collect);
@@ -67,7 +66,7 @@ export function createProgram(terminal: Terminal): Command {
       )
       .action(async (...parameters) => (await load()).default(terminal, ...(parameters as never[])));
   const onDatabase = (...definition: Parameters<typeof command>) =>
-    command(...definition).argument("<dir>", "the database's directory", parseDirectory);
+    command(...definition).argument("<dir>", "the database's directory", nonEmpty);
 
   command(
     "gen",
@@ -150,7 +149,7 @@ export function createProgram(terminal: Terminal): Command {
     "write a consistent copy",
     ["data backups/monday"],
     () => import("./commands/backup.js"),
-  ).argument("<dest>", "a directory that holds no database", parseDirectory);
+  ).argument("<dest>", "a directory that holds no database", nonEmpty);
 
   onDatabase(
     "compact",

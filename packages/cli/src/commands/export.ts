@@ -1,7 +1,8 @@
 import type { AnyRecord, CollectionInfo } from "@coppice/records";
-import { checkTenant, findCollection, withDatabase } from "../database.js";
+import { findCollection, withDatabase } from "../database.js";
 import { counted } from "../format.js";
 import { withProgress } from "../progress.js";
+import { checkTenant } from "../tenant-names.js";
 import { print, type Terminal } from "../terminal.js";
 
 export default function exportRecords(

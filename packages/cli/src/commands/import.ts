@@ -3,13 +3,14 @@ import { addAbortSignal } from "node:stream";
 import { CoppiceError } from "@coppice/base";
 import { open } from "@coppice/coppice";
 import type { Database } from "@coppice/records";
-import { checkNewTenant, ensureDatabase, withDatabase } from "../database.js";
+import { ensureDatabase, withDatabase } from "../database.js";
 import { counted, formatCount } from "../format.js";
 import { Definition } from "../import/definition.js";
 import { type Batch, readLines } from "../import/lines.js";
 import { type Destination, Loader } from "../import/loader.js";
 import { checkFile } from "../paths.js";
 import { type Progress, withProgress } from "../progress.js";
+import { checkNewTenant } from "../tenant-names.js";
 import { type Terminal, tell } from "../terminal.js";
 
 /** A chunk is also a commit: large enough that its sync is a small part of it. */

@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { serve } from "@coppice/kvproto";
-import { checkTenant, showTenant, withDatabase } from "../database.js";
+import { withDatabase } from "../database.js";
+import { checkTenant, showTenant } from "../tenant-names.js";
 import { print, type Terminal } from "../terminal.js";
 
 export default function serveTenant(

@@ -1,11 +1,12 @@
 import { addAbortSignal } from "node:stream";
 import { text } from "node:stream/consumers";
 import { parse, sql } from "@coppice/sql";
-import { checkTenant, findCollection, withDatabase } from "../database.js";
+import { findCollection, withDatabase } from "../database.js";
 import { counted } from "../format.js";
 import { prompt } from "../sql/prompt.js";
 import { showRows } from "../sql/results.js";
 import { Script } from "../sql/script.js";
+import { checkTenant } from "../tenant-names.js";
 import { print, type Terminal, tell } from "../terminal.js";
 
 export default function query(

@@ -1,7 +1,8 @@
-import { checkTenant, showTenant, withDatabase } from "../database.js";
+import { withDatabase } from "../database.js";
 import { measure, type Share } from "../footprint.js";
 import { bar, counted, formatBytes, formatCount, table } from "../format.js";
 import { withProgress } from "../progress.js";
+import { checkTenant, showTenant } from "../tenant-names.js";
 import { print, type Terminal } from "../terminal.js";
 
 const MAX_SHOWN_TENANTS = 10;

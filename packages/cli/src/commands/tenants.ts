@@ -1,6 +1,7 @@
 import type { TenantName, Usage } from "@coppice/records";
-import { showTenant, withDatabase } from "../database.js";
+import { withDatabase } from "../database.js";
 import { formatBytes, formatCount, table } from "../format.js";
+import { showTenant } from "../tenant-names.js";
 import { print, type Terminal } from "../terminal.js";
 
 export default function tenants(
