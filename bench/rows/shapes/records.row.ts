@@ -2,12 +2,19 @@
 import type { Row } from "../../harness/index.js";
 import { Notes, type Shape, TEN_MILLION } from "../../stores/notes/notes.js";
 import { changes, gets, loads, onNotes, pages } from "../../stores/notes/work.js";
+import { MIB } from "../../stores/use.js";
 
 const WORK = {
   get: (notes) => ({
     title: "Get",
     unit: "gets/s",
     contenders: onNotes(notes, (store) => gets(notes, store)),
+  }),
+  /** Past the cache, SQLite has the same cache as Coppice and no mmap. */
+  "get-past-cache": (notes) => ({
+    title: "Get with 256 MiB of cache",
+    unit: "gets/s",
+    contenders: onNotes(notes, (store) => gets(notes, store), { cacheBytes: 256 * MIB }),
   }),
   page: (notes) => ({
     title: "Page of 20",
@@ -58,7 +65,7 @@ export default [
     "get",
     "update",
   ]),
-  rows("ten-million", "10M records, no index", TEN_MILLION, ["get"]),
+  rows("ten-million", "10M records, no index", TEN_MILLION, ["get-past-cache"]),
   rows("ascending-keys", "ascending keys", { keys: "ascending" }, ["get", "load", "delete"]),
   rows("long-keys", "keys of 220 bytes", { keys: "long", count: 30_000, tenantCount: 100 }, [
     "get",

@@ -23,7 +23,7 @@ const USUAL: Shape = {
 export const TEN_MILLION = { count: 10_000_000, tenantCount: 1, keys: "ascending", indexes: "none" } as const;
 
 export const PAGE_SIZE = 20;
-export const AUTHOR_COUNT = 50;
+const AUTHOR_COUNT = 50;
 export const STARS_LIMIT = 1000;
 const NOTES_PER_FOLDER = 30;
 const BODY_COUNT = 256;
