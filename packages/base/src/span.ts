@@ -1,5 +1,5 @@
 /** Above this length a native copy beats a loop, in spite of the view that it allocates. */
-const LOOP_COPY_BYTES = 160;
+const LOOP_COPY_BYTES = 240;
 
 /**
  * The bytes `start` to `end` of a larger buffer. Layers hand spans to each other, and reuse them,

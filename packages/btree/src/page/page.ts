@@ -45,9 +45,6 @@ export class Page {
   dirty = false;
   /** Whether it was used since the eviction clock last passed. */
   recent = false;
-  /** Where the last search ended, and whether the one before led up to it. They are only a guess at the next. */
-  lastSlot = 0;
-  isFollowed = false;
   /** Keeps the compiler from dropping the loads of `prefetch`. */
   prefetched = 0;
   /** The previous version, if it depends on this frame. It must hear of every change to bytes in use. */
@@ -120,12 +117,6 @@ export class Page {
     let sum = 0;
     for (let at = startAt; at < endAt; at += CACHE_LINE_BYTES) sum |= this.view.getUint8(at);
     this.prefetched = sum;
-  }
-
-  noteSearch(slot: number): number {
-    this.isFollowed = (slot - this.lastSlot) >>> 0 <= 1;
-    this.lastSlot = slot;
-    return slot;
   }
 
   slotAt(slot: number): number {

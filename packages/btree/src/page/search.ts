@@ -3,9 +3,6 @@ import { compareBytes, headOf, SIGN_BIT } from "./compare.js";
 import { HEAD_BYTES, HEADER_BYTES, SLOT_BYTES } from "./layout.js";
 import type { Page } from "./page.js";
 
-/** Two probes beside the last result settle the same place or the next one. */
-const GUESSES = 2;
-
 /** The slot that holds `key`, or else the complement (`~`) of the slot where it would go. */
 export function searchLeaf(leaf: Page, key: Span): number {
   return search(leaf, key, 0);
@@ -39,7 +36,6 @@ export function comparePrefix(page: Page, key: Span): number {
   );
 }
 
-/** Bisects; but while searches of a page keep ending side by side, it starts where the last one did. */
 function search(page: Page, key: Span, firstSlot: number): number {
   let low = firstSlot;
   let high = page.slotCount;
@@ -51,20 +47,20 @@ function search(page: Page, key: Span, firstSlot: number): number {
   const suffixAt = key.start + page.prefixBytes;
   const suffixBytes = key.end - suffixAt;
   const head = headOf(key.view, suffixAt, suffixBytes) ^ SIGN_BIT;
-  for (let guesses = page.isFollowed ? GUESSES : 0; low < high; guesses--) {
-    const middle = guesses > 0 ? Math.max(low, Math.min(page.lastSlot, high - 1)) : (low + high) >> 1;
+  while (low < high) {
+    const middle = (low + high) >> 1;
     const slotAt = slotsAt + middle * SLOT_BYTES;
     const slotHead = view.getInt32(slotAt) ^ SIGN_BIT;
     if (head > slotHead) low = middle + 1;
     else if (head < slotHead) high = middle;
     else {
       const order = compareTail(page, slotAt, key.view, suffixAt, suffixBytes);
-      if (order === 0) return page.noteSearch(middle);
+      if (order === 0) return middle;
       if (order > 0) low = middle + 1;
       else high = middle;
     }
   }
-  return ~page.noteSearch(low);
+  return ~low;
 }
 
 /** Orders a suffix against a slot with the same head. */
