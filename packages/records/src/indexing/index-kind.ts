@@ -18,7 +18,8 @@ export interface IndexKind<Options = never, Reader = unknown> {
   readonly history?: boolean;
   /**
    * Promises that `update` reads rows only through the keys, fields and filters that `bind` compiled. Writes
-   * and builds then leave the rest of a stored record undecoded.
+   * and builds then leave the rest of a stored record undecoded, and a kind without `history` is not told of
+   * a save that changes none of them.
    */
   readonly readsOnlyCompiled?: boolean;
   /** Options that may change without rebuilding the index. */

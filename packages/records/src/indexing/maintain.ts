@@ -24,11 +24,26 @@ export function maintainIndexes(tenant: TenantWriter, table: Table, write: RowWr
     const unbuiltFrom = builds?.get(index.id);
     // An index without its code refuses the write, even one ahead of its build.
     if (unbuiltFrom === undefined || index.lacksCode || compareSpans(key, unbuiltFrom) < 0)
-      index.bound.update(tenant.writable(index.id), change);
+      update(tenant, index, change);
     else if (index.definition.kind.idempotent) updateAheadOfBuilder(tenant, index, change);
   }
   // The write may have mended what a build is stuck on.
   if (builds !== undefined) tenant.core.builder.request(tenant.id);
+}
+
+function update(tenant: TenantWriter, index: Index, change: Change): void {
+  if (mayAlter(index, change)) index.bound.update(tenant.writable(index.id), change);
+}
+
+/** An index without history follows from its inputs, so a save that leaves them alone is nothing to it. */
+function mayAlter({ inputs, definition }: Index, { before, after }: Change): boolean {
+  if (before === undefined || after === undefined || inputs === undefined || definition.kind.history)
+    return true;
+  for (const field of inputs) {
+    // A computed field would only be computed twice more.
+    if (field.sources === undefined || !Object.is(field.read(before), field.read(after))) return true;
+  }
+  return false;
 }
 
 /** The old record may or may not be in the index, so the kind must not work from a difference. */

@@ -36,8 +36,7 @@ test("check() passes a sound list", async () => {
 });
 
 test.each<[string, (tx: KvTx) => unknown, string]>([
-  ["a lost head", (tx) => tx.delete(HEAD), "would give out again"],
-  ["a head that fell behind", (tx) => tx.put(HEAD, Uint8Array.of(2)), "would give out again"],
+  ["a head of zero", (tx) => tx.put(HEAD, Uint8Array.of(0)), "give out its positions again"],
   ["a lost revision", (tx) => tx.delete(revision(0, 1)), "lacks some of its revisions"],
   ["a revision too many", (tx) => tx.put(revision(0, 2), ""), "belongs to no item"],
   ["a revision under a tombstone", (tx) => tx.put(revision(1, 0), ""), "belongs to no item"],

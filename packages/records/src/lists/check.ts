@@ -6,7 +6,7 @@ import type { KeySpace } from "../space/key-space.js";
 import { sideSpaceOf } from "../space/layout.js";
 import { readNumber } from "../tenants/directory.js";
 import { newestOf, revisionsOf, TOMBSTONE } from "./item.js";
-import { HEAD, headKey, past, revisionsKey } from "./layout.js";
+import { HEAD, past, revisionsKey } from "./layout.js";
 
 const reader = new ByteReader();
 const sideKey = new ByteWriter();
@@ -18,7 +18,8 @@ export function* checkLists(store: Store): Steps {
   for (const scan = records.scan(); scan.next(); ) yield faultOfItem(store, side, scan.key, scan.value());
 
   for (const scan = side.scan(); scan.next(); ) {
-    if (readElement(reader.open(scan.key)) === HEAD) yield undefined;
+    if (readElement(reader.open(scan.key)) === HEAD)
+      yield readNumber(scan.value()) > 0 ? undefined : "a list would give out its positions again";
     else {
       const stored = scan.value();
       table.format.type.codec.read(stored, stored.start, stored.end);
@@ -38,10 +39,6 @@ function faultOfItem({ view }: Store, side: KeySpace, key: Span, stored: Span): 
     if (newestOf(stored).length > 0) return "a tombstone still holds a value";
     if (!view.issued(readStamp(reader.open(stored))))
       return "a tombstone has a version that its tenant has not issued";
-  }
-  const name = readElement(reader.open(key)) as string;
-  if ((readElement(reader) as number) >= readNumber(side.find(headKey(sideKey, name)))) {
-    return "an item has a position that its list would give out again";
   }
   if (revisions > 1 && side.count(revisionsKey(sideKey, key), past(sideKey)) < revisions - 1) {
     return "an item lacks some of its revisions";

@@ -13,11 +13,11 @@ import {
 // All lists of a table share its two spaces:
 //
 //   items   (list, position)                   see item.ts
-//   side    (HEAD, list)                       the position that the next push takes
+//   side    (HEAD, list)                       the least position that a push may take
 //           (REVISION, list, position, index)  a value that `revise` superseded, as protobuf
 //
 // An item holds only its newest value, so a page never steps over history. The tree's counts give
-// lengths and offsets. A head outlives its items, so that no position is used twice.
+// lengths and offsets. A head stands in for last items that were removed, so that no position is used twice.
 
 export const HEAD = 0;
 export const REVISION = 1;

@@ -31,6 +31,24 @@ async function boardOf(count: number, location: SimulatedDisk | ":memory:" = ":m
 }
 
 describe("positions and offsets", () => {
+  test("a position is used once, whatever was removed or undone between pushes", async () => {
+    const { db, board } = await boardOf(3);
+    const push = (name = "t") => board.transact((tx) => tx.threads.of(name).push(post("new")));
+    const undone = board.transact((tx) => {
+      tx.threads.of("t").push(post("undone"));
+      throw new Error("no");
+    });
+    await expect(undone).rejects.toThrow("no");
+    expect(await Promise.all([push(), push(), push("other"), push()])).toEqual([3, 4, 0, 5]);
+    await board.transact((tx) => [5, 4, 3].map((position) => tx.threads.of("t").remove(position)));
+    expect([await push("other"), await push()]).toEqual([1, 6]);
+    await board.transact((tx) => tx.threads.of("t").clear());
+    expect([await push("other"), await push()]).toEqual([2, 7]);
+    await db.tenants.delete("board");
+    expect(await push()).toBe(0);
+    expect(await db.check()).toEqual([]);
+  });
+
   test("push three posts, remove the last, reopen, push: position 3", async () => {
     const disk = new SimulatedDisk();
     const first = await boardOf(3, disk);

@@ -3,13 +3,12 @@ import type { Table } from "../schema/table.js";
 import type { WritableSpace } from "../space/key-space.js";
 import { sideSpaceOf } from "../space/layout.js";
 import type { Scan } from "../space/scan.js";
-import { readNumber } from "../tenants/directory.js";
+import { encodeNumber } from "../tenants/directory.js";
 import type { TenantView } from "../tenants/tenant-view.js";
 import type { TenantWriter } from "../tenants/tenant-writer.js";
-import { checkNameFits, headKey, itemKey, past, revisionsKey } from "./layout.js";
+import { headKey, itemKey, past, revisionsKey } from "./layout.js";
 
 const key = new ByteWriter();
-const head = new ByteWriter();
 
 /** Walks the values that an item had before its newest, oldest first. */
 export function scanRevisions(view: TenantView, table: Table, item: Span): Scan {
@@ -35,12 +34,9 @@ export class SideWriter {
     this.space = tenant.writable(sideSpaceOf(table.id));
   }
 
-  takePosition(name: string): number {
+  setHead(name: string, position: number): void {
     const stored = this.space.find(headKey(key.recycle(), name));
-    if (stored === undefined) checkNameFits(name);
-    const position = readNumber(stored);
-    this.put(head.reset().varint(position + 1), stored === undefined ? 0 : key.length + stored.length);
-    return position;
+    this.put(encodeNumber(position), stored === undefined ? 0 : key.length + stored.length);
   }
 
   addRevision(item: Span, index: number, value: Span): void {

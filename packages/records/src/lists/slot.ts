@@ -8,6 +8,7 @@ import type { Table } from "../schema/table.js";
 import type { TenantWriter } from "../tenants/tenant-writer.js";
 import { beginItem, newestOf, revisionsOf, rowOf, TOMBSTONE } from "./item.js";
 import { itemKey } from "./layout.js";
+import { retirePosition } from "./positions.js";
 import { SideWriter } from "./side.js";
 
 // Writes are synchronous and never nest, so they share these buffers.
@@ -82,6 +83,7 @@ export class Slot {
     const stamp = tenant.nextStamp();
     const value = leaveTombstone ? beginItem(newItem, stamp, TOMBSTONE) : undefined;
     writeRow(tenant, table, { key, stored, value, row: undefined, stamp });
+    if (!leaveTombstone) retirePosition(tenant, table, this.name, this.position);
     return stamp;
   }
 }

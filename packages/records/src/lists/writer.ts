@@ -7,8 +7,8 @@ import type { Table } from "../schema/table.js";
 import type { Source } from "../tenants/source.js";
 import { TenantWriter } from "../tenants/tenant-writer.js";
 import { listKey, past, positionIn } from "./layout.js";
+import { takePosition } from "./positions.js";
 import { ReadableList } from "./reader.js";
-import { SideWriter } from "./side.js";
 import { Slot } from "./slot.js";
 import type { ListItem, ListWriter } from "./types.js";
 
@@ -32,7 +32,7 @@ export class WritableList extends ReadableList implements ListWriter<AnyRecord, 
     const table = this.#table;
     const value = table.format.type.codec.normalize(input);
     return tenant.atomically(() => {
-      const position = new SideWriter(tenant, table).takePosition(this.#name);
+      const position = takePosition(tenant, table, this.#name);
       new Slot(tenant, table, this.#name, position).save(value, 1);
       return position;
     });

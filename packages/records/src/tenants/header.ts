@@ -25,6 +25,8 @@ export class Header {
   readonly usage: CollectionUsage[] = [];
   /** For each index being built, the first primary key that its builder has not passed. */
   builds: Map<number, Span> | undefined = undefined;
+  /** Not stored. While this header stays in use, it spares a run of pushes the search for the list's end. */
+  lastPush: { readonly tableId: number; readonly name: string; position: number } | undefined = undefined;
 
   /** Indexes added after `schemaVersion` have not been started for this tenant. */
   constructor(public schemaVersion: number) {}

@@ -72,8 +72,7 @@ export class Tenants {
   *#names(start: ByteWriter, end: ByteWriter): Generator<TenantName> {
     const lease = this.#core.engine.lease();
     try {
-      for (const scan = directoryOf(lease).scan(start, end); scan.next(); )
-        yield nameIn(scan.key);
+      for (const scan = directoryOf(lease).scan(start, end); scan.next(); ) yield nameIn(scan.key);
     } finally {
       lease.close();
     }

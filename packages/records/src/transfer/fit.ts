@@ -56,4 +56,3 @@ function counterpartOf(
   const message = `the export holds ${collection}, and this database has no ${kind} of that name with the same key`;
   throw new CoppiceError("SCHEMA", message, { collection });
 }
-
