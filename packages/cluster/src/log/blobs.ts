@@ -73,15 +73,19 @@ export async function* readBlob(link: Link, log: string, blob: Blob): AsyncGener
 
 async function* chunksOf(link: Link, log: string, blob: Blob): AsyncGenerator<Uint8Array> {
   const chunkCount = Math.ceil(blob.bytes / CHUNK_BYTES);
-  const fetch = (index: number) =>
-    link.retry((engine, timeoutMs) => engine.getChunk(keyOf(log, blob, index), timeoutMs));
-  for (let index = 0; index < chunkCount; ) {
-    const length = Math.min(CHUNKS_READ_AHEAD, chunkCount - index);
-    for (const chunk of await Promise.all(Array.from({ length }, (_, offset) => fetch(index + offset)))) {
-      if (chunk?.length !== Math.min(CHUNK_BYTES, blob.bytes - index++ * CHUNK_BYTES))
-        throw new MissingChunk();
-      yield chunk;
+  const fetching: Promise<Uint8Array | undefined>[] = [];
+  for (let index = 0; index < chunkCount; index++) {
+    // The next chunks arrive while the caller works through this one.
+    while (fetching.length < Math.min(CHUNKS_READ_AHEAD, chunkCount - index)) {
+      const key = keyOf(log, blob, index + fetching.length);
+      const chunk = link.retry((engine, timeoutMs) => engine.getChunk(key, timeoutMs));
+      // It is never awaited if an earlier one fails.
+      chunk.catch(() => {});
+      fetching.push(chunk);
     }
+    const chunk = await fetching.shift();
+    if (chunk?.length !== Math.min(CHUNK_BYTES, blob.bytes - index * CHUNK_BYTES)) throw new MissingChunk();
+    yield chunk;
   }
 }
 
