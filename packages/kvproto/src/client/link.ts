@@ -19,7 +19,7 @@ export interface LinkOwner {
   broke(link: Link, error: CoppiceError): void;
   /** `call` had no effect, and may be sent again. */
   unanswered(call: Call, error: CoppiceError): void;
-  /** The server answered a read with `UNAVAILABLE` or `CLOSED`. */
+  /** The server answered `UNAVAILABLE` or `CLOSED`, so `call` had no effect. */
   refused(link: Link, call: Call, error: CoppiceError): void;
 }
 
@@ -131,9 +131,8 @@ export class Link implements ChannelListener {
       else this.send(call);
     } else {
       const error = readError(body);
-      if (call.message.writes || (error.code !== "UNAVAILABLE" && error.code !== "CLOSED"))
-        call.reject(error);
-      else this.owner.refused(this, call, error);
+      if (error.code === "UNAVAILABLE" || error.code === "CLOSED") this.owner.refused(this, call, error);
+      else call.reject(error);
     }
   }
 

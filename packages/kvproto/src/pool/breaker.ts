@@ -84,7 +84,8 @@ export class Breaker implements LinkOwner {
   }
 
   refused(link: Link, call: Call, error: CoppiceError): void {
-    if (++link.refusals >= MAX_REFUSALS) this.broke(link, error);
+    // A write may be refused only because its own tenant is contended.
+    if (!call.message.writes && ++link.refusals >= MAX_REFUSALS) this.broke(link, error);
     this.dispatcher.refused(call, error, this);
   }
 }

@@ -67,7 +67,7 @@ export class Router implements Dispatcher {
     const { message, deadlineMs } = call;
     const { path, writes } = message;
     const shard = this.shardOf(call.tenant);
-    const breaker = (writes ? undefined : shard.forRead(path, avoid)) ?? shard.first(path);
+    const breaker = (writes ? shard.first(path, avoid) : shard.forRead(path, avoid)) ?? shard.first(path);
     if (breaker !== undefined) {
       // A read leaves half its time for another endpoint, in case this one has hung.
       call.expiresMs = !writes && shard.first(path, breaker) ? (nowMs + deadlineMs) / 2 : deadlineMs;
