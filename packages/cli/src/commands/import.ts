@@ -13,8 +13,8 @@ import { type Progress, withProgress } from "../progress.js";
 import { checkNewTenant } from "../tenant-names.js";
 import { type Terminal, tell } from "../terminal.js";
 
-/** A chunk is also a commit: large enough that its sync is a small part of it. */
-const CHUNK_BYTES = 1 << 20;
+/** A chunk is also a commit. Its sync is a small part of it, and its lines die before the collector promotes them. */
+const CHUNK_BYTES = 256 << 10;
 
 type Options = { tenant?: string[]; tenantField?: string; newTenant?: true } & (
   | { proto?: undefined }
