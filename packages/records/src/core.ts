@@ -1,4 +1,4 @@
-import { BoundedCache, ByteReader, randomInteger, readElement, type Span } from "@coppice/base";
+import { ByteReader, randomInteger, readElement, type Span } from "@coppice/base";
 import type { Engine, OperationVisitor, Reader, Writer } from "@coppice/btree";
 import { Builder } from "./background/builder.js";
 import { Sweeper } from "./background/sweeper.js";
@@ -8,7 +8,8 @@ import type { Catalog } from "./schema/catalog.js";
 import { readSchemaVersion } from "./schema/stored-schema.js";
 import { DIRECTORY_SPACE, HEADER_SPACE, SYSTEM } from "./space/layout.js";
 import { readNumber } from "./tenants/directory.js";
-import { PublishedTenant } from "./tenants/published.js";
+import type { PublishedTenant } from "./tenants/published.js";
+import { RecentTenants } from "./tenants/recent-tenants.js";
 import { TenantId } from "./tenants/tenant-id.js";
 import type { TenantView } from "./tenants/tenant-view.js";
 import type { SavedTenant } from "./tenants/tenant-writer.js";
@@ -38,7 +39,6 @@ export interface Parts<E extends CoreEngine = Engine> {
   readonly scratch: () => Writer;
 }
 
-const REMEMBERED_TENANTS = 16_384;
 export const ERA_RANGE = 2 ** 48;
 
 /** The state of one open database, which all of its handles share. */
@@ -53,7 +53,7 @@ export class Core<E extends CoreEngine = CoreEngine> {
   lastSaved: SavedTenant | undefined = undefined;
   /** A schema whose commit is not yet known to be durable. */
   pendingCatalog: Catalog | undefined = undefined;
-  private readonly tenants = new BoundedCache<string, PublishedTenant>(REMEMBERED_TENANTS);
+  private readonly tenants: RecentTenants = new RecentTenants(this);
   private readonly eraSeed: number;
 
   constructor(
@@ -83,12 +83,7 @@ export class Core<E extends CoreEngine = CoreEngine> {
   }
 
   published(id: TenantId): PublishedTenant {
-    let tenant = this.tenants.get(id.text);
-    if (tenant === undefined) {
-      tenant = new PublishedTenant(this, id);
-      this.tenants.set(id.text, tenant);
-    }
-    return tenant;
+    return this.tenants.of(id);
   }
 
   transact<T>(callback: (transaction: Transaction) => T): Promise<T> {
