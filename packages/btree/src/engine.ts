@@ -14,6 +14,8 @@ export interface Reader {
   has(key: Span): boolean;
   /** How many keys are below `key`, in O(log n). */
   rank(key: Span): number;
+  /** How many keys lie from `start` up to, but not including, `end`, in O(log n). */
+  count(start: Span, end: Span): number;
   /** A new, unpositioned cursor. It is cheap and needs no closing. */
   cursor(): Cursor;
 }

@@ -43,15 +43,18 @@ export class Tree implements Reader {
   }
 
   rank(key: Span): number {
+    return this.rankUnder(this.enter(), key);
+  }
+
+  count(start: Span, end: Span): number {
     let page = this.enter();
-    let rank = 0;
+    // What lies before a subtree that holds both keys would cancel out, and is costly to add up.
     while (page.height !== LEAF_HEIGHT) {
-      const slot = searchBranch(page, key);
-      rank += entryCount(page, slot);
+      const slot = searchBranch(page, start);
+      if (slot !== searchBranch(page, end)) break;
       page = this.store.child(page, slot);
     }
-    const slot = searchLeaf(page, key);
-    return rank + (slot < 0 ? ~slot : slot);
+    return Math.max(0, this.rankUnder(page, end) - this.rankUnder(page, start));
   }
 
   cursor(): Cursor {
@@ -91,5 +94,17 @@ export class Tree implements Reader {
     let page = this.enter();
     while (page.height !== LEAF_HEIGHT) page = this.store.child(page, searchBranch(page, key));
     return page;
+  }
+
+  private rankUnder(root: Page, key: Span): number {
+    let page = root;
+    let rank = 0;
+    while (page.height !== LEAF_HEIGHT) {
+      const slot = searchBranch(page, key);
+      rank += entryCount(page, slot);
+      page = this.store.child(page, slot);
+    }
+    const slot = searchLeaf(page, key);
+    return rank + (slot < 0 ? ~slot : slot);
   }
 }

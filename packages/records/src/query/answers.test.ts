@@ -44,6 +44,40 @@ describe.each(["with", "without"])("%s an index", (mode) => {
     expect(await find(index.value(desc("title")), records, { orderBy: "title" })).toEqual([1, 2, 3, 4, 5]);
   });
 
+  test("long strings with zeros at any place keep their order and their text", async () => {
+    const titles = Array.from(
+      { length: 20 },
+      (_, i) => `${"ÿ".repeat(i % 2)}${"x".repeat(i)}\0tail\0`,
+    ).sort();
+    const query = { orderBy: desc("title"), select: ["title"], limit: titles.length };
+    const { notes } = await notesWith(
+      mode === "with" ? { only: index.value(desc("title")) } : {},
+      titled(...titles),
+    );
+    expect(notes.query(query).items.map((note) => note.title)).toEqual(titles.toReversed());
+  });
+
+  test("times within one second are told apart", async () => {
+    const at = (ms: number) => new Date(ms);
+    const records = [...[-1500, -1, 0, 200, 400, 1000].map((ms) => ({ createdAt: at(ms) })), {}];
+    const having = (createdAt: unknown) => find(index.value("createdAt"), records, { where: { createdAt } });
+    expect(await having({ gt: at(0), lt: at(400) })).toEqual([4]);
+    expect(await having({ in: [at(0), at(400), at(-1500)] })).toEqual([1, 3, 5]);
+    expect(await having({ ne: at(200) })).toEqual([1, 2, 3, 5, 6]);
+    expect(await having({ lt: at(0) })).toEqual([1, 2]);
+    expect(await having(null)).toEqual([7]);
+  });
+
+  test("a nested field is its default in an empty message, and unset without one", async () => {
+    const records = [{}, { owner: {} }, { owner: { name: "a", age: 0 } }];
+    const having = (path: string, value: unknown) =>
+      find(index.value(path), records, { where: { [path]: value } });
+    expect(await having("owner.name", "")).toEqual([2]);
+    expect(await having("owner.name", null)).toEqual([1]);
+    expect(await having("owner.age", 0)).toEqual([3]);
+    expect(await having("owner.age", null)).toEqual([1, 2]);
+  });
+
   test("a record that two branches match comes once", async () => {
     const records = [{ tags: [3, 4] }, { tags: [4] }, { tags: [5] }];
     const where = { $or: [{ tags: { has: 3 } }, { tags: { has: 4 } }] };
@@ -143,7 +177,7 @@ test("a sort of long values takes several passes, and loses nothing between them
   expect(titles).toEqual(Array.from({ length: 40 }, (_, i) => i));
 });
 
-test.each(["n", "title", "weight", "done", "state"])(
+test.each(["n", "title", "weight", "done", "state", "createdAt", "owner.age"])(
   "the top few by %s are the start of the whole order",
   async (path) => {
     const records = times(400, (i) => {
@@ -154,6 +188,8 @@ test.each(["n", "title", "weight", "done", "state"])(
         weight: value === 5 ? Number.NaN : value - 9,
         done: value > 20,
         state: value % 3,
+        createdAt: value === 4 ? null : new Date((value - 9) * 300),
+        owner: value < 2 ? null : { age: value === 7 ? null : value - 9 },
       };
     });
     const { notes } = await notesWith({}, records);

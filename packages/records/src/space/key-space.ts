@@ -33,10 +33,7 @@ export class KeySpace {
 
   /** How many keys lie from `start` up to, but not including, `end`, in O(log n). */
   count(start: SpaceKey = EMPTY, end?: SpaceKey): number {
-    return Math.max(
-      0,
-      this.#reader.rank(this.absolute(end, second)) - this.#reader.rank(this.absolute(start, first)),
-    );
+    return this.#reader.count(this.absolute(start, first), this.absolute(end, second));
   }
 
   /** Walks the keys from `start` up to, but not including, `end`. */

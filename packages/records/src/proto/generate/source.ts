@@ -6,13 +6,12 @@ import { type Domain, SCALARS } from "../scalars.js";
 export type Lines = readonly (string | false | Lines)[];
 
 export function render(lines: Lines, indent = ""): string {
-  return lines
-    .map((line) => {
-      if (line === false) return "";
-      if (typeof line !== "string") return render(line, `${indent}  `);
-      return line === "" ? "\n" : `${indent}${line}\n`;
-    })
-    .join("");
+  let text = "";
+  for (const line of lines) {
+    if (typeof line === "string") text += line === "" ? "\n" : `${indent}${line}\n`;
+    else if (line !== false) text += render(line, `${indent}  `);
+  }
+  return text;
 }
 
 export const quote: (value: unknown) => string = JSON.stringify;

@@ -5,7 +5,7 @@ import type { AnyRecord, MessageType } from "../message-type.js";
 import { isBytes } from "./check.js";
 import { checkRecord, createCodec, type GeneratedCodec } from "./codec.js";
 import { kindOf } from "./field-error.js";
-import { ForeignReader } from "./reader.js";
+import { ForeignReader } from "./foreign-reader.js";
 
 const scratch = new ByteWriter();
 

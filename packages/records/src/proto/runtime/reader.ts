@@ -1,4 +1,4 @@
-import { CoppiceError, corrupt, decodeText, invalid, type Span } from "@coppice/base";
+import { CoppiceError, corrupt, decodeText, type Span } from "@coppice/base";
 import {
   DELIMITED,
   FIXED32,
@@ -10,7 +10,6 @@ import {
   WIRE_TYPE_BITS,
   WIRE_TYPE_MASK,
 } from "../scalars.js";
-import { fieldError } from "./field-error.js";
 import { HIGH, LOW, signed, unsigned, words } from "./words.js";
 
 /**
@@ -260,26 +259,4 @@ export class WireReader {
 function tooWide(field: string): CoppiceError {
   const message = `field "${field}" holds a value too wide for its type; declare it with 64 bits again`;
   return new CoppiceError("SCHEMA", message, { field });
-}
-
-const strictDecoder = new TextDecoder("utf-8", { ignoreBOM: true, fatal: true });
-
-/** Reads bytes that a caller brought, which no checksum vouches for. What is wrong with them is `INVALID`. */
-export class ForeignReader extends WireReader {
-  override missing(field: string): never {
-    throw fieldError(field, "is required");
-  }
-
-  override string(): string {
-    const payload = this.payload();
-    try {
-      return strictDecoder.decode(payload);
-    } catch {
-      throw this.malformed("a string is not UTF-8");
-    }
-  }
-
-  protected override malformed(what: string): CoppiceError {
-    return invalid(`the bytes are not a protobuf message: ${what}`);
-  }
 }

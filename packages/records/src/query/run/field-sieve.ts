@@ -10,12 +10,11 @@ import { type Cut, ValueSet } from "../filter/value-set.js";
 import type { Sieve } from "./sieve.js";
 
 const SECONDS_TAG = tagOf(1, VARINT);
-const NANOS_TAG = tagOf(2, VARINT);
 
 /** A field's values in the form that is cheapest to read from stored bytes. */
 interface StoredForm {
   read(reader: WireReader, stored: Span): unknown;
-  /** The values that pass, in that form. */
+  /** At least the values that match, in that form. */
   readonly values: ValueSet;
   /** What a field without presence holds when it is not stored. */
   readonly zero: unknown;
@@ -63,12 +62,10 @@ class FieldSieve implements Sieve {
   }
 }
 
-/** Enums and times stay numbers, and strings stay UTF-8, whose byte order is theirs. */
+/** Enums stay numbers, a time is judged by its seconds, and strings stay UTF-8, whose byte order is theirs. */
 function storedFormOf({ descriptor, order, path }: Field, values: ValueSet): StoredForm {
   const { type } = descriptor!;
-  if (type === "message") {
-    return { read: readTime, values: convert(values, timeOf, compareTimes), zero: undefined };
-  }
+  if (type === "message") return { read: readSeconds, values: secondsTouching(values), zero: undefined };
   if (type === "string" || type === "bytes") {
     return { read: readPayload, values: convert(values, spanOf, compareSpans), zero: EMPTY };
   }
@@ -85,31 +82,20 @@ function readPayload(reader: WireReader, stored: Span): Span {
   return payload.point(stored, reader.delimited(), reader.offset);
 }
 
-/** A timestamp without its bigint. The seconds of any that can be stored are exact as a number. */
-interface Time {
-  readonly seconds: number;
-  readonly nanos: number;
-}
-
-function timeOf(value: unknown): Time {
-  const { seconds, nanos } = value as Timestamp;
-  return { seconds: Number(seconds), nanos };
-}
-
-function compareTimes(a: Time, b: Time): number {
-  return a.seconds - b.seconds || a.nanos - b.nanos;
-}
-
-function readTime(reader: WireReader): Time {
-  let seconds = 0;
-  let nanos = 0;
+function readSeconds(reader: WireReader): number {
   reader.enter();
-  for (let tag = reader.tag(); tag !== 0; tag = reader.tag()) {
-    if (tag === SECONDS_TAG) seconds = reader.int53();
-    else if (tag === NANOS_TAG) nanos = reader.int32("nanos");
-    else reader.skip(tag);
-  }
-  return { seconds, nanos };
+  return reader.find(SECONDS_TAG) ? reader.int53() : 0;
+}
+
+/** The whole seconds that hold any of `times`. The seconds of a stored time are exact as a number. */
+function secondsTouching(times: ValueSet): ValueSet {
+  const compare = comparatorOf(DOUBLE);
+  const cuts = times.cuts.map((cut, i) =>
+    cut.value === undefined ? cut : { value: Number((cut.value as Timestamp).seconds), after: i % 2 === 1 },
+  );
+  const ranges: ValueSet[] = [];
+  for (let i = 0; i < cuts.length; i += 2) ranges.push(ValueSet.between(compare, cuts[i]!, cuts[i + 1]));
+  return ValueSet.combine(compare, ranges, 1);
 }
 
 function convert({ cuts }: ValueSet, change: (value: unknown) => unknown, compare: Comparator): ValueSet {
