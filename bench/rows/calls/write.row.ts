@@ -6,18 +6,20 @@ import { call, notes } from "./call.js";
 const WRITES = { writes: true };
 const ABORT = new Error("changed my mind");
 
-/** Each sample does `job` for a tenth of the tenants that no earlier one has used, one at a time. */
+/**
+ * Does `job` once for each tenant, one at a time: the first pass for half of them, and each sample for a
+ * tenth. A sample is too short for the compiler to warm up in.
+ */
 function forFreshTenants(job: (tenant: number) => unknown): Trial {
   let next = 0;
-  return {
-    sample: () =>
-      perSecond(async () => {
-        const count = Math.ceil(notes.tenantCount / 10);
-        check(next + count <= notes.tenantCount, "number of rounds: there are no tenants left");
-        for (const end = next + count; next < end; next++) await job(next);
-        return count;
-      }),
-  };
+  const run = (share: number) =>
+    perSecond(async () => {
+      const count = Math.max(1, Math.floor(notes.tenantCount * share));
+      check(next + count <= notes.tenantCount, "number of rounds: there are no tenants left");
+      for (const end = next + count; next < end; next++) await job(next);
+      return count;
+    });
+  return { firstPass: async () => (await run(1 / 2)).value, sample: () => run(1 / 10) };
 }
 
 async function checkAborts(transact: () => unknown): Promise<void> {
