@@ -1,6 +1,6 @@
 import type { Append, ChunkKey, Head, LogEngine } from "@coppice/cluster";
 import fc from "fast-check";
-import { type Check, property } from "../check.js";
+import { type Check, type Generated, property } from "../check.js";
 import { expectEqual } from "../expect.js";
 
 const TIMEOUT_MS = 30_000;
@@ -22,7 +22,7 @@ const headStep = fc.oneof(
   fc.record({ changes: fc.uniqueArray(change, { minLength: 1, selector: ({ log }) => log }) }),
   fc.record({ call: fc.constantFrom("readHead", "interrupt"), log, after: fc.nat(4) }),
 );
-type HeadStep = typeof headStep extends fc.Arbitrary<infer T> ? T : never;
+type HeadStep = Generated<typeof headStep>;
 
 // 9 and 10 are the other way round as text.
 const n = fc.constantFrom(1, 9, 10, 2 ** 40);

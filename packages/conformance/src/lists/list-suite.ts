@@ -3,8 +3,8 @@ import { open } from "@coppice/coppice";
 import { SimulatedDisk } from "@coppice/wal";
 import fc from "fast-check";
 import { type Check, property } from "../check.js";
+import { runAmidCrashes } from "../crash/sampled.js";
 import type { NewPlace } from "../place.js";
-import { sampleCrashes } from "../records/crash-check.js";
 import { batch } from "./steps.js";
 import { ListTrial, schema, TENANT, verifyDatabase, verifyTenant } from "./trial.js";
 
@@ -60,20 +60,11 @@ export function listCrashCheck(): Check {
       const disk = new SimulatedDisk(seed);
       const trial = new ListTrial();
       const db = await open(disk, schema, { ...OPTIONS, runtime: disk.runtime });
-      let acknowledged = trial.models;
-      const wrecks = sampleCrashes(disk, seed, () => [acknowledged, trial.models]);
-      try {
-        for (const batch of batches) {
-          await trial.run(db, batch);
-          acknowledged = trial.models;
-        }
-      } finally {
-        await db.close();
-      }
+      const wrecks = await runAmidCrashes(disk, seed, trial, db, batches).finally(() => db.close());
       for (const { disk, candidates } of wrecks) {
         const recovered = await open(disk, schema, { runtime: disk.runtime });
-        await verifyDatabase(recovered, candidates[0]!)
-          .catch(() => verifyDatabase(recovered, candidates[1]!))
+        await verifyDatabase(recovered, candidates[0])
+          .catch(() => verifyDatabase(recovered, candidates[1]))
           .finally(() => recovered.close());
       }
     },

@@ -1,6 +1,7 @@
 import { index } from "@coppice/coppice";
 import { type Database, list, type TenantReader } from "@coppice/records";
 import { expectEqual } from "../expect.js";
+import { Abort } from "../kv/writes.js";
 import { ArrayModel } from "./model.js";
 import { Post } from "./post.gen.js";
 import { AUTHORS, type Batch, NAMES, type Name } from "./steps.js";
@@ -14,8 +15,6 @@ export const TENANT = "board";
 
 type Lists = Database<typeof schema>;
 export type Models = Readonly<Record<Name, ArrayModel>>;
-
-const ABORT = new Error("aborted on purpose");
 
 /** Makes the same writes to a tenant's lists and to arrays. */
 export class ListTrial {
@@ -32,11 +31,11 @@ export class ListTrial {
         if (!aborts) this.models = models;
         else {
           verifyTenant(tx, models);
-          throw ABORT;
+          throw new Abort();
         }
       });
     } catch (error) {
-      if (error !== ABORT) throw error;
+      if (!(error instanceof Abort)) throw error;
     }
   }
 }

@@ -2,7 +2,8 @@ import { open } from "@coppice/coppice";
 import { SimulatedDisk } from "@coppice/wal";
 import fc from "fast-check";
 import { type Check, property } from "../check.js";
-import { sampleCrashes, verifyWreck } from "./crash-check.js";
+import { runAmidCrashes } from "../crash/sampled.js";
+import { verifyWreck } from "./crash-check.js";
 import type { IndexSubject } from "./subject.js";
 import { batches, schemaOf, Trial } from "./trial.js";
 
@@ -34,12 +35,7 @@ export function buildCheck(subject: IndexSubject): Check {
       const evolving = bare.evolve(schemaOf(subject));
       while (bare.indexes.status().length === 0)
         await Promise.race([bare.transact(() => {}), evolving.then(tooSoon)]);
-      let acknowledged = trial.models;
-      const wrecks = sampleCrashes(disk, seed, () => [acknowledged, trial.models]);
-      for (const batch of work) {
-        await trial.run(bare, batch);
-        acknowledged = trial.models;
-      }
+      const wrecks = await runAmidCrashes(disk, seed, trial, bare, work);
       const db = await evolving;
       await db.indexes.ready();
       await trial.verifyAll(db);

@@ -9,6 +9,7 @@ import {
 } from "@coppice/records";
 import fc from "fast-check";
 import { expectEqual } from "../expect.js";
+import { Abort } from "../kv/writes.js";
 import { Model } from "./model.js";
 import type { IndexSubject } from "./subject.js";
 
@@ -49,8 +50,6 @@ export function schemaOf({ type, key, index }: IndexSubject, isIndexed = true): 
   return { items: collection(type as MessageType, { key, indexes: indexes as Record<string, never> }) };
 }
 
-const ABORT = new Error("aborted on purpose");
-
 /** Makes the same writes to a database and to a model, and holds the one to the other. */
 export class Trial {
   models: Record<TenantName, Model> = { a: new Model(), b: new Model() };
@@ -67,11 +66,11 @@ export class Trial {
         const model = this.models[tenant].fork();
         for (const write of writes) this.apply(tx, model, write);
         if (this.isEnforced && writes.length % 4 === 0) this.verify(tx, model);
-        if (aborts) throw ABORT;
+        if (aborts) throw new Abort();
         this.models = { ...this.models, [tenant]: model };
       });
     } catch (error) {
-      if (error !== ABORT) throw error;
+      if (!(error instanceof Abort)) throw error;
     }
   }
 
