@@ -18,7 +18,10 @@ export class Runner {
   private readonly child = fork(new URL("./worker.js", import.meta.url), process.argv.slice(2), {
     serialization: "advanced",
   });
-  private readonly exited = once(this.child, "exit");
+  /** Resolves with the signal or the status. */
+  private readonly exited = new Promise((resolve) => {
+    this.child.once("exit", (code, signal) => resolve(signal ?? code));
+  });
 
   /** A process that has loaded a data set is replaced, so that no contender starts with a used heap. */
   static async open(row: FoundRow, contender: string): Promise<Runner> {
@@ -36,8 +39,9 @@ export class Runner {
   }
 
   async ask<Name extends keyof Commands>(name: Name, ...args: Parameters<Commands[Name]>) {
-    if (this.child.connected) this.child.send([name, ...args]);
-    const died = this.exited.then(([code, signal]) => [{ failure: `its process ended (${signal ?? code})` }]);
+    // A message that cannot be sent means that the process has ended, which is reported as such.
+    this.child.send([name, ...args], () => {});
+    const died = this.exited.then((how) => [{ failure: `its process ended (${how})` }]);
     const limitMs = (name === "open" ? OPEN_LIMIT_MS : ANSWER_LIMIT_MS) * Math.max(1, settings.scale);
     const hung = setTimeout(limitMs, [{ failure: `no answer to ${name} in ${limitMs} ms` }], { ref: false });
     const [reply] = (await Promise.race([once(this.child, "message"), died, hung])) as [Reply];
