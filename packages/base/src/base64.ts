@@ -9,6 +9,12 @@ export function encodeBase64(bytes: Uint8Array): string {
   return btoa(binary);
 }
 
+/** In the URL-safe alphabet, without padding. */
+export function encodeBase64Url(bytes: Uint8Array): string {
+  const digits = encodeBase64(bytes).slice(0, Math.ceil((4 * bytes.length) / 3));
+  return digits.replaceAll("+", "-").replaceAll("/", "_");
+}
+
 /** Reads the standard alphabet and the URL-safe one, padded or not. Anything else gives `undefined`. */
 export function decodeBase64(text: string): Uint8Array | undefined {
   let binary: string;

@@ -1,5 +1,5 @@
 export { checkInteger, checkOptions } from "./arguments.js";
-export { decodeBase64, encodeBase64 } from "./base64.js";
+export { decodeBase64, encodeBase64, encodeBase64Url } from "./base64.js";
 export { BoundedCache } from "./bounded-cache.js";
 export { ByteReader } from "./byte-reader.js";
 export { ByteWriter } from "./byte-writer.js";

@@ -1,14 +1,17 @@
-import { BoundedCache, invalid } from "@coppice/base";
+import { invalid } from "@coppice/base";
 import type { RowDecoder } from "../collections/row-format.js";
 import type { Field } from "../keys/field.js";
 import type { Table } from "../schema/table.js";
 import { Ordering, sortTermsOf } from "./ordering.js";
 import { type Route, routesOf } from "./plan/route.js";
 import { Projection } from "./projection.js";
+import { ShapeCache } from "./shape-cache.js";
 
 /** The most fields that one `select` may name. */
 const MAX_SELECTED_FIELDS = 1000;
-const REMEMBERED_SHAPES = 256;
+
+/** No field has this signature: only computed ones go by name, and theirs hold no dot. */
+const DESCENDING = ".desc";
 
 const byTable = new WeakMap<Table, Prepared>();
 
@@ -18,9 +21,9 @@ export class Prepared {
   readonly keyOrder: Ordering;
   /** The fields that make up a record, in the order in which the codec sets them. A list's has more to it. */
   readonly wholeRecord: readonly Field[] | undefined;
-  private readonly orderings = new BoundedCache<string, Ordering>(REMEMBERED_SHAPES);
-  private readonly projections = new BoundedCache<string, Projection>(REMEMBERED_SHAPES);
-  private readonly decoders = new BoundedCache<string, RowDecoder>(REMEMBERED_SHAPES);
+  private readonly orderings = new ShapeCache<Ordering>();
+  private readonly projections = new ShapeCache<Projection>();
+  private readonly decoders = new ShapeCache<RowDecoder>();
 
   private constructor(readonly table: Table) {
     this.routes = routesOf(table);
@@ -32,7 +35,12 @@ export class Prepared {
   }
 
   static of(table: Table): Prepared {
-    return remember(byTable, table, () => new Prepared(table));
+    let prepared = byTable.get(table);
+    if (prepared === undefined) {
+      prepared = new Prepared(table);
+      byTable.set(table, prepared);
+    }
+    return prepared;
   }
 
   /** `undefined` for an empty `orderBy`, which asks for no order. */
@@ -40,12 +48,12 @@ export class Prepared {
     const terms = sortTermsOf(orderBy);
     if (terms.length === 0) return undefined;
     const { fields } = this.table.format;
-    let name = "";
+    const names: string[] = [];
     for (const term of terms) {
-      name +=
-        typeof term === "string" ? `+${fields.get(term).signature}` : `-${fields.get(term.desc).signature}`;
+      if (typeof term === "string") names.push(fields.get(term).signature);
+      else names.push(DESCENDING, fields.get(term.desc).signature);
     }
-    return remember(this.orderings, name, () => new Ordering(this.table, terms));
+    return this.orderings.get(names, () => new Ordering(this.table, terms));
   }
 
   /** A caller's `select`, after the fields of the key. */
@@ -60,9 +68,8 @@ export class Prepared {
   }
 
   projection(fields: readonly Field[]): Projection {
-    let name = "";
-    for (const { signature } of fields) name += `${signature},`;
-    return remember(this.projections, name, () => new Projection(this.table, fields));
+    const names = fields.map((field) => field.signature);
+    return this.projections.get(names, () => new Projection(this.table, fields));
   }
 
   /** Decodes what `fields` read, and steps over the rest. Without them, it decodes everything. */
@@ -74,19 +81,6 @@ export class Prepared {
       if (sources === undefined) return format.decode;
       for (const name of sources) if (!names.includes(name)) names.push(name);
     }
-    return remember(this.decoders, names.join(), () => format.decoding(names));
+    return this.decoders.get(names, () => format.decoding(names));
   }
-}
-
-function remember<K, V>(
-  cache: { get(key: K): V | undefined; set(key: K, value: V): unknown },
-  key: K,
-  make: () => V,
-): V {
-  let value = cache.get(key);
-  if (value === undefined) {
-    value = make();
-    cache.set(key, value);
-  }
-  return value;
 }

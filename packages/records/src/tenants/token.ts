@@ -1,4 +1,4 @@
-import { ByteWriter, CoppiceError, decodeBase64, encodeBase64, hashSpan, Span } from "@coppice/base";
+import { ByteWriter, CoppiceError, decodeBase64, encodeBase64Url, hashSpan, Span } from "@coppice/base";
 
 // | position | two 32-bit hashes of the position, the tenant's id and the query |, in base64url
 //
@@ -17,7 +17,7 @@ export function sealToken(tenant: Span, query: Span | string, position: Span): s
   hashed.view.setInt32(hashed.end, first);
   hashed.view.setInt32(hashed.end + 4, second);
   hashed.end += CHECK_BYTES;
-  return encodeBase64(hashed.subarray()).replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
+  return encodeBase64Url(hashed.subarray());
 }
 
 /** The position in a token from `sealToken`, in a buffer of its own. Any other token is `BAD_TOKEN`. */
