@@ -7,7 +7,8 @@ import { MIB, memoryLimit } from "../../stores/use.js";
 
 const entries = { ...USUAL, count: scaled(1_000_000) };
 const usual = new Notes();
-const tenTimes = new Notes({ count: 3_000_000, indexes: "none" });
+// Keys that ascend in each tenant load in a fraction of the time. The gets are as random as ever.
+const tenTimes = new Notes({ count: 3_000_000, keys: "ascending", indexes: "none" });
 const SMALL = { cacheBytes: 12 * MIB };
 const LARGER = { cacheBytes: 64 * MIB };
 
