@@ -1,10 +1,11 @@
-import { type ByteWriter, decodeText, Span } from "@coppice/base";
+import { type ByteWriter, decodeBase64, decodeText, Span } from "@coppice/base";
 import { ascii, exptimeOf, integerOf, MAX_UINT32, SPACE, uint64Of } from "./ascii.js";
 import { BAD_FORMAT } from "./command.js";
 
 const BAD_TOKEN = "CLIENT_ERROR bad token in command line format";
 const FLAGS_WITHOUT_VALUE = "cfhklqstuvILP";
 const MAX_OPAQUE_BYTES = 32;
+/** As in memcached, only the standard alphabet, with its padding. */
 const BASE64 = /^(?:[A-Za-z0-9+/]{4})*(?:[A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=)?$/;
 
 /** The key and the flags of a meta command. */
@@ -105,5 +106,5 @@ export class MetaFlags {
 
 function fromBase64({ bytes, start, end }: Span): Span | undefined {
   const text = decodeText(bytes, start, end);
-  return BASE64.test(text) ? Span.of(Uint8Array.from(atob(text), (unit) => unit.charCodeAt(0))) : undefined;
+  return BASE64.test(text) ? Span.of(decodeBase64(text)!) : undefined;
 }
