@@ -25,7 +25,7 @@ export const NO_PAGE = 0;
 /** The epoch of a page that may not change in place. */
 export const FROZEN = -1;
 
-const CACHE_LINE_BYTES = 64;
+export const CACHE_LINE_BYTES = 64;
 
 /**
  * A frame of the cache's arena, and the page that it holds now. Names that end in `At` are offsets into
