@@ -1,10 +1,10 @@
-import { hashSpan } from "@coppice/base";
 import type { Core } from "../core.js";
 import { PublishedTenant } from "./published.js";
 import type { TenantId } from "./tenant-id.js";
 
 const FIRST_SLOTS = 16;
 const MAX_SLOTS = 32_768;
+const FNV_PRIME = 0x01000193;
 
 /**
  * The tenants that are read again and again, kept to spare them the directory. Among a million tenants
@@ -19,7 +19,7 @@ export class RecentTenants {
   constructor(private readonly core: Core) {}
 
   of(id: TenantId): PublishedTenant {
-    const hash = hashSpan(id.key);
+    const hash = hashOf(id.text);
     const slot = hash & (this.hashes.length - 1);
     const isRepeat = this.hashes[slot] === hash;
     const known = isRepeat ? this.tenants[slot] : undefined;
@@ -35,4 +35,11 @@ export class RecentTenants {
     this.hashes = new Int32Array(2 * this.hashes.length);
     this.tenants = new Array(this.hashes.length);
   }
+}
+
+/** Of the text as it is, which spares a hit the encoding of the tenant's key. */
+function hashOf(text: string): number {
+  let hash = text.length;
+  for (let i = 0; i < text.length; i++) hash = Math.imul(hash ^ text.charCodeAt(i), FNV_PRIME);
+  return hash ^ (hash >>> 15);
 }
