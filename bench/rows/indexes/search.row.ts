@@ -12,6 +12,5 @@ export default [
     title: `Text search for ${query}, top 10 of 40k pages`,
     unit: "searches/s",
     targets: [{ ratio: 2 }],
-    rounds: 3,
   }),
 );

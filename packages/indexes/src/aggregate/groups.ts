@@ -1,6 +1,6 @@
-import { ByteWriter, checkInteger, checkOptions, PAST_TUPLES, type Span, startsWith } from "@coppice/base";
+import { ByteWriter, checkInteger, checkOptions, type Span } from "@coppice/base";
 import type { IndexView, KeySpace, Keys, Values } from "@coppice/records";
-import { leading, scanUnder } from "../shared/ranges.js";
+import { isUnder, leading, scanUnder } from "../shared/ranges.js";
 import { presented } from "../shared/records.js";
 
 // Every aggregate keeps one entry for each group: | the group's columns | → | its state |
@@ -53,17 +53,13 @@ export function* rollUp<Total extends Accumulator>(
 ): Iterable<[group: Span, total: Total]> {
   const scan = scanUnder(space, prefix);
   const group = new ByteWriter();
-  // "a" is a byte prefix of "a\0", which goes on with the byte that no element starts with.
-  const isInGroup = ({ key }: { key: Span }) =>
-    startsWith(key, group) &&
-    (key.length === group.length || key.bytes[key.start + group.length] !== PAST_TUPLES);
   for (let more = scan.next(); more; ) {
     group.reset().span(leading(scan.key, columns));
     const total = start();
     do {
       total.merge(scan.value());
       more = scan.next();
-    } while (more && isInGroup(scan));
+    } while (more && isUnder(scan.key, group));
     yield [group, total];
   }
 }

@@ -9,7 +9,7 @@ import {
   type WritableSpace,
 } from "@coppice/records";
 import { Delta } from "../shared/delta.js";
-import { scanUnder } from "../shared/ranges.js";
+import { firstUnder } from "../shared/ranges.js";
 
 // | group | value | primary key |   one entry for each ranked record, as in a value index
 // | FF | group | value |            in a dense index, one rung for each distinct value
@@ -36,7 +36,7 @@ export class Ladder {
     const { removed, added } = this.delta.compute(change);
     for (const place of removed) {
       space.delete(this.entryOf(place, change.key));
-      if (this.dense && !scanUnder(space, place).next()) space.delete(rungOf(this.first, place));
+      if (this.dense && firstUnder(space, place) === undefined) space.delete(rungOf(this.first, place));
     }
     for (const place of added) {
       space.put(this.entryOf(place, change.key));

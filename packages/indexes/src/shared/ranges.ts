@@ -1,4 +1,4 @@
-import { ByteReader, ByteWriter, PAST_TUPLES, Span, skipElement } from "@coppice/base";
+import { ByteReader, ByteWriter, PAST_TUPLES, Span, skipElement, startsWith } from "@coppice/base";
 import type { KeySpace, Scan } from "@coppice/records";
 
 const bound = new ByteWriter();
@@ -7,6 +7,21 @@ const reader = new ByteReader();
 /** The first key past all that extend the tuple `prefix`. It is valid until the next call. */
 export function past(prefix: Span): Span {
   return bound.reset().span(prefix).byte(PAST_TUPLES);
+}
+
+/** Whether `key` begins with the elements of the tuple `prefix`. */
+export function isUnder(key: Span, prefix: Span): boolean {
+  // "a" is a byte prefix of "a\0", which goes on with the byte that no element starts with.
+  return (
+    startsWith(key, prefix) &&
+    (key.length === prefix.length || key.bytes[key.start + prefix.length] !== PAST_TUPLES)
+  );
+}
+
+/** The first key that extends the tuple `prefix`. */
+export function firstUnder(space: KeySpace, prefix: Span): Span | undefined {
+  const key = space.firstKey(prefix);
+  return key !== undefined && isUnder(key, prefix) ? key : undefined;
 }
 
 /** Walks the keys that extend the tuple `prefix`. */

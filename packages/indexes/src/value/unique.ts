@@ -10,7 +10,7 @@ import {
   type ReaderType,
 } from "@coppice/records";
 import { define } from "../shared/options.js";
-import { leading, scanUnder } from "../shared/ranges.js";
+import { firstUnder, isUnder, leading } from "../shared/ranges.js";
 import { indexedRow, presented } from "../shared/records.js";
 import type { AnyWhere, Definition, ValueInput, WhereMisfit } from "../shared/types.js";
 import { Entries, type EntryOptions, type Included } from "./entries.js";
@@ -59,14 +59,13 @@ function isExempt(keys: Keys, columns: Span): boolean {
 
 /** Whether two entries hold one value, which only a single record may have. */
 function shareValue(keys: Keys, first: Span, second: Span): boolean {
-  const count = keys.columns.length;
-  return compareSpans(leading(first, count), leading(second, count)) === 0 && !isExempt(keys, first);
+  return isUnder(second, leading(first, keys.columns.length)) && !isExempt(keys, first);
 }
 
 /** The primary key of the first record that has the value `columns`. */
 function holderOf(space: KeySpace, keys: Keys, columns: Span): Span | undefined {
-  const scan = scanUnder(space, columns);
-  return scan.next() ? primaryKeyOf(scan.key, keys) : undefined;
+  const entry = firstUnder(space, columns);
+  return entry && primaryKeyOf(entry, keys);
 }
 
 function recordWith(index: IndexView, keys: Keys, value: unknown): unknown {

@@ -64,8 +64,8 @@ export class Builder {
   private unreadyAfter(previous: TenantId | undefined): TenantId | undefined {
     const start = new ByteWriter();
     if (previous !== undefined) start.span(previous.key).byte(0);
-    const scan = new KeySpace(this.core.engine.published, SYSTEM, UNREADY_SPACE).scan(start);
-    return scan.next() ? TenantId.decode(scan.key) : undefined;
+    const key = new KeySpace(this.core.engine.published, SYSTEM, UNREADY_SPACE).firstKey(start);
+    return key && TenantId.decode(key);
   }
 }
 

@@ -62,7 +62,7 @@ export class Sweeper {
 }
 
 export function owesSweep(tree: Reader): boolean {
-  return new KeySpace(tree, SYSTEM, SWEEP_SPACE).scan().next();
+  return new KeySpace(tree, SYSTEM, SWEEP_SPACE).firstKey() !== undefined;
 }
 
 /** Clears at most `limit` of the keys that extend the tuple `start`, and returns how many there were. */

@@ -1,37 +1,32 @@
-import { ByteReader, ByteWriter, EMPTY, Span } from "@coppice/base";
+import { ByteWriter } from "@coppice/base";
+import { PairReader, writePair } from "../space/pairs.js";
 import type { Scan } from "../space/scan.js";
 
 const BATCH_BYTES = 16 * 1024;
 
-// | key length | key | value length | value |…  Builds never nest, so they share it.
+/** Builds never nest, so they share it. */
 const batch = new ByteWriter();
 
 /**
  * Walks a scan in copied batches, for a loop that writes elsewhere in the tree. The scan itself would have
  * to find its place again after every write.
  */
-export class ReadAhead {
-  /** Both are valid until the next move. */
-  readonly key = new Span(EMPTY.bytes, EMPTY.view, 0, 0);
-  readonly value = new Span(EMPTY.bytes, EMPTY.view, 0, 0);
-  private readonly rest = new ByteReader();
-
-  constructor(private readonly scan: Scan) {}
+export class ReadAhead extends PairReader {
+  constructor(private readonly scan: Scan) {
+    super();
+  }
 
   next(): boolean {
-    const { rest } = this;
-    if (rest.done && this.refill().done) return false;
-    this.key.point(rest, rest.skip(rest.varint()), rest.start);
-    this.value.point(rest, rest.skip(rest.varint()), rest.start);
+    if (this.rest.done) this.refill();
+    if (this.rest.done) return false;
+    this.read();
     return true;
   }
 
-  private refill(): ByteReader {
+  private refill(): void {
     const { scan } = this;
-    for (batch.recycle(); batch.length < BATCH_BYTES && scan.next(); ) {
-      const value = scan.value();
-      batch.varint(scan.key.length).span(scan.key).varint(value.length).span(value);
-    }
-    return this.rest.open(batch);
+    batch.recycle();
+    while (batch.length < BATCH_BYTES && scan.next()) writePair(batch, scan.key, scan.value());
+    this.rest.open(batch);
   }
 }

@@ -1,4 +1,4 @@
-import { ByteWriter, EMPTY, Span, type Tuple, writeInteger, writeTuple } from "@coppice/base";
+import { ByteWriter, EMPTY, Span, startsWith, type Tuple, writeInteger, writeTuple } from "@coppice/base";
 import type { Reader, Writer } from "@coppice/btree";
 import { Scan } from "./scan.js";
 
@@ -29,6 +29,17 @@ export class KeySpace {
 
   has(key: SpaceKey): boolean {
     return this.#reader.has(this.absolute(key, first));
+  }
+
+  /** The first key at or above `start`. For one key it costs less than a scan. */
+  firstKey(start: SpaceKey = EMPTY): Span | undefined {
+    const cursor = this.#reader.cursor();
+    if (!cursor.seek(this.absolute(start, first))) return undefined;
+    const { key } = cursor;
+    const prefix = this.absolute(EMPTY, first);
+    return startsWith(key, prefix)
+      ? new Span(key.bytes, key.view, key.start + prefix.length, key.end)
+      : undefined;
   }
 
   /** How many keys lie from `start` up to, but not including, `end`, in O(log n). */
@@ -81,7 +92,7 @@ export class WritableSpace extends KeySpace {
   }
 }
 
-export function writePrefix(writer: ByteWriter, owner: number, space: number): ByteWriter {
+function writePrefix(writer: ByteWriter, owner: number, space: number): ByteWriter {
   writeInteger(writer, owner);
   writeInteger(writer, space);
   return writer;

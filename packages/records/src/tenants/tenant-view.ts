@@ -44,7 +44,7 @@ export class TenantView {
   }
 
   isEmpty(spaceId: number): boolean {
-    return !this.space(spaceId).scan().next();
+    return this.space(spaceId).firstKey() === undefined;
   }
 
   /** Whether this tenant's own history issued `stamp`, and not one that a restore has replaced. */

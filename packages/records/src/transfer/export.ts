@@ -2,6 +2,7 @@ import { ByteWriter, CoppiceError, type Span } from "@coppice/base";
 import type { Core } from "../core.js";
 import { type StoredTable, spacesOf } from "../schema/stored-schema.js";
 import { ERAS_SPACE, NO_TENANT, PLAIN_SPACE } from "../space/layout.js";
+import { writePair } from "../space/pairs.js";
 import type { CollectionUsage } from "../tenants/header.js";
 import { FixedState } from "../tenants/published.js";
 import type { TenantId } from "../tenants/tenant-id.js";
@@ -39,14 +40,13 @@ async function* payloads(core: Core, id: TenantId): AsyncGenerator<Span> {
     if (view.number === NO_TENANT)
       throw new CoppiceError("NOT_FOUND", "there is no such tenant to export", { tenant: id.name });
     const manifest = manifestOf(view);
-    const frame = new ByteWriter();
+    const frame = new ByteWriter(FRAME_BYTES);
     yield frame.text(JSON.stringify(manifest));
     frame.reset();
     let entryCount = 0;
     for (const spaceId of [...FIXED_SPACES, ...manifest.tables.flatMap(spacesOf)]) {
       for (const scan = view.space(spaceId).scan(); scan.next(); ) {
-        const value = scan.value();
-        frame.varint(spaceId).varint(scan.key.length).span(scan.key).varint(value.length).span(value);
+        writePair(frame.varint(spaceId), scan.key, scan.value());
         if (frame.length < FRAME_BYTES && ++entryCount < FRAME_ENTRIES) continue;
         yield frame;
         frame.recycle();

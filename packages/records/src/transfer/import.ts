@@ -1,10 +1,11 @@
-import { ByteReader, CoppiceError, decodeText, EMPTY, Span } from "@coppice/base";
+import { CoppiceError, decodeText, EMPTY, type Span } from "@coppice/base";
 import type { Writer } from "@coppice/btree";
 import type { Core } from "../core.js";
 import { advanceBuilds } from "../indexing/build.js";
 import { readSchema, writeSchema } from "../schema/stored-schema.js";
 import { WritableSpace } from "../space/key-space.js";
 import { NO_TENANT, SWEEP_SPACE } from "../space/layout.js";
+import { PairReader } from "../space/pairs.js";
 import { findTenant, systemSpace, takeTenantNumber } from "../tenants/directory.js";
 import type { TenantId } from "../tenants/tenant-id.js";
 import type { Transaction } from "../tenants/transaction.js";
@@ -57,14 +58,15 @@ function begin(writer: Writer, id: TenantId, manifest: Manifest): Target {
   return { ...fit, number };
 }
 
-function storeEntries(writer: Writer, { number, spaces }: Target, entries: Span): void {
-  const reader = new ByteReader(entries);
-  const take = () => new Span(reader.bytes, reader.view, reader.skip(reader.varint()), reader.start);
-  while (!reader.done) {
-    const spaceId = spaces.get(reader.varint());
-    const key = take();
-    const value = take();
-    if (spaceId !== undefined) new WritableSpace(writer, number, spaceId).put(key, value);
+function storeEntries(writer: Writer, target: Target, entries: Span): void {
+  const spaces = new Map<number, WritableSpace>();
+  for (const [theirs, ours] of target.spaces)
+    spaces.set(theirs, new WritableSpace(writer, target.number, ours));
+  const entry = new PairReader();
+  for (const rest = entry.rest.open(entries); !rest.done; ) {
+    const space = spaces.get(rest.varint());
+    entry.read();
+    space?.put(entry.key, entry.value);
   }
 }
 

@@ -1,7 +1,7 @@
 import { startsWith } from "@coppice/base";
 import type { KeySpace } from "@coppice/records";
 import { loadSegments, type Segment, withSources } from "../segments/segment.js";
-import { SegmentReader } from "../segments/segment-reader.js";
+import { PAST_DOCUMENTS, SegmentReader } from "../segments/segment-reader.js";
 import { numberIn } from "../store/layout.js";
 import { Lengths } from "../store/lengths.js";
 import { filterBitOf, PendingReader, scanPending } from "../store/pending.js";
@@ -81,34 +81,47 @@ export class Lookup {
     const { term } = reader;
     for (let more = reader.seek(segment, sought); more; more = reader.nextEntry()) {
       if (isPrefix ? !startsWith(term, sought) : compareTokens(term, sought) !== 0) return;
-      this.readEntry(runs, candidates);
+      if (candidates !== undefined) this.readCandidates(runs, candidates);
+      else while (reader.nextPosting()) this.readPosting(runs);
     }
   }
 
-  private readEntry(runs: Postings[], candidates: Candidates): void {
-    const { reader } = this;
-    let run = runs[runs.length - 1]!;
-    reader.nextPosting();
-    /** The first candidate that is not behind the reader. */
-    let next = candidates === undefined ? 0 : countUpTo(candidates, reader.document - 1);
-    if (candidates !== undefined && !this.countsOthers) {
-      if (next === candidates.length || candidates[next]! > reader.lastDocument) return;
-    }
-    do {
+  private readCandidates(runs: Postings[], candidates: readonly number[]): void {
+    const { reader, countsOthers } = this;
+    let more = reader.nextPosting();
+    const lastDocument = countsOthers ? PAST_DOCUMENTS : reader.lastDocument;
+    for (let next = countUpTo(candidates, reader.document - 1); more; ) {
       const { document } = reader;
-      while (candidates !== undefined && next < candidates.length && candidates[next]! < document) next++;
-      if (this.hasDead && this.lengths.of(document) === 0) reader.readOccurrences();
-      else if (candidates !== undefined && (next === candidates.length || candidates[next] !== document)) {
-        reader.readOccurrences();
-        run.omitted++;
-      } else {
-        if (document <= run.last) {
-          run = new Postings(run.positions && []);
-          runs.push(run);
-        }
-        run.add(document, reader.readOccurrences(run.positions));
+      while (next < candidates.length && candidates[next]! < document) next++;
+      if (!countsOthers && (next === candidates.length || candidates[next]! > lastDocument)) return;
+      let wanted = next < candidates.length ? candidates[next]! : PAST_DOCUMENTS;
+      if (document === wanted) {
+        this.readPosting(runs);
+        more = reader.nextPosting();
+        continue;
       }
-    } while (reader.nextPosting());
+      // The dead must not be counted, so with any about the postings are passed one by one.
+      const isWary = countsOthers && this.hasDead;
+      if (isWary) wanted = document + 1;
+      const passed = reader.skipBelow(wanted);
+      if (!isWary || this.lengths.of(document) > 0) runs[runs.length - 1]!.omitted += passed;
+      more = reader.document >= wanted;
+    }
+  }
+
+  private readPosting(runs: Postings[]): void {
+    const { reader } = this;
+    const { document } = reader;
+    if (this.hasDead && this.lengths.of(document) === 0) {
+      reader.readOccurrences();
+      return;
+    }
+    let run = runs[runs.length - 1]!;
+    if (document <= run.last) {
+      run = new Postings(run.positions && []);
+      runs.push(run);
+    }
+    run.add(document, reader.readOccurrences(run.positions));
   }
 
   /** Pending documents have the highest numbers, so they go last. */

@@ -12,6 +12,9 @@ import {
 } from "./block.js";
 import type { Segment } from "./segment.js";
 
+/** Above the number of any document. */
+export const PAST_DOCUMENTS = Number.POSITIVE_INFINITY;
+
 const remainder = new ByteWriter();
 
 /** Steps through a segment's entries and their postings. It copies each block, and so survives other reads. */
@@ -90,17 +93,45 @@ export class SegmentReader {
     for (let count = 1; ; count++) {
       const occurrence = this.varint();
       position += occurrence >>> 1;
-      positions?.push(position);
+      // V8 inlines this `push`, and not one after `?.`.
+      if (positions !== undefined) positions.push(position);
       if ((occurrence & MORE_OCCURRENCES) === 0) return count;
     }
+  }
+
+  /**
+   * Passes over this posting, unread, and all others below the document `wanted`, and returns how many.
+   * If `document` is still below it then, the entry has ended.
+   */
+  skipBelow(wanted: number): number {
+    const { rest, entryEnd } = this;
+    const { bytes } = rest;
+    let { document } = this;
+    let at = rest.start;
+    let count = 0;
+    while (document < wanted) {
+      count++;
+      // The flag is in a varint's first byte, so no occurrence needs decoding.
+      for (let more = MORE_OCCURRENCES; more !== 0; at++) {
+        more = bytes[at]! & MORE_OCCURRENCES;
+        while (bytes[at]! > MAX_ONE_BYTE_VARINT) at++;
+      }
+      if (at >= entryEnd) break;
+      rest.start = at;
+      document += this.varint();
+      at = rest.start;
+    }
+    rest.start = at;
+    this.document = document;
+    return count;
   }
 
   /** Appends the bytes of this posting's occurrences, or with `toEnd` of all the rest of the entry. */
   copyTo(to: ByteWriter, toEnd: boolean): void {
     const { rest } = this;
     const { start } = rest;
-    do this.readOccurrences();
-    while (toEnd && this.nextPosting());
+    if (toEnd) this.skipBelow(PAST_DOCUMENTS);
+    else this.readOccurrences();
     to.span(rest, start, rest.start);
   }
 
