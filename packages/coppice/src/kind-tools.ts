@@ -46,6 +46,7 @@ export {
   defineIndex,
   ExactSum,
   isEach,
+  past,
   primaryKeyOf,
   readStamp,
   readValue,

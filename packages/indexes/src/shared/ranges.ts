@@ -1,13 +1,7 @@
-import { ByteReader, ByteWriter, PAST_TUPLES, Span, skipElement, startsWith } from "@coppice/base";
-import type { KeySpace, Scan } from "@coppice/records";
+import { ByteReader, PAST_TUPLES, Span, skipElement, startsWith } from "@coppice/base";
+import { type KeySpace, past, type Scan } from "@coppice/records";
 
-const bound = new ByteWriter();
 const reader = new ByteReader();
-
-/** The first key past all that extend the tuple `prefix`. It is valid until the next call. */
-export function past(prefix: Span): Span {
-  return bound.reset().span(prefix).byte(PAST_TUPLES);
-}
 
 /** Whether `key` begins with the elements of the tuple `prefix`. */
 export function isUnder(key: Span, prefix: Span): boolean {

@@ -15,6 +15,7 @@ import {
 } from "./store/layout.js";
 import { CHUNK_DOCUMENTS, Lengths } from "./store/lengths.js";
 import { filterBitOf, PendingReader, scanPending } from "./store/pending.js";
+import { Positions } from "./store/positions.js";
 import { State } from "./store/state.js";
 import { hashToken } from "./tokens/stream.js";
 
@@ -84,15 +85,16 @@ function* digestLengths(space: KeySpace, digests: Digests): Steps {
 function* digestSegments(space: KeySpace, digests: Digests): Steps {
   const reader = new SegmentReader().open(space);
   const { term } = reader;
+  const positions = new Positions();
   let blocks = 0;
   for (const segment of withSources(loadSegments(space))) {
     for (let more = reader.seek(segment); more; more = reader.nextEntry()) {
       yield undefined;
       while (reader.nextPosting()) {
-        const positions: number[] = [];
+        positions.clear();
         reader.readOccurrences(positions);
         if (!digests.has(reader.document)) continue;
-        for (const position of positions)
+        for (const position of positions.values.subarray(0, positions.length))
           add(digests, reader.document, hashToken(term.bytes, term.start, term.end, position));
       }
       const keys = reader.finishedKeys;

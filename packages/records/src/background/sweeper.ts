@@ -1,8 +1,9 @@
-import { ByteReader, ByteWriter, PAST_TUPLES, readElement, type Span, writeTuple } from "@coppice/base";
+import { ByteReader, ByteWriter, readElement, type Span, writeTuple } from "@coppice/base";
 import type { Reader, Writer } from "@coppice/btree";
 import type { Core } from "../core.js";
 import { KeySpace } from "../space/key-space.js";
 import { SWEEP_SPACE, SYSTEM } from "../space/layout.js";
+import { past } from "../space/past.js";
 import { systemSpace } from "../tenants/directory.js";
 import { Job } from "./job.js";
 
@@ -11,7 +12,6 @@ const SLICE_ENTRIES = 16_384;
 const ENTRIES_PER_RANGE = 64;
 
 const prefix = new ByteWriter();
-const end = new ByteWriter();
 
 /** Clears the ranges of deleted tenants and dropped spaces. The key of each in the queue is its prefix. */
 export class Sweeper {
@@ -67,13 +67,11 @@ export function owesSweep(tree: Reader): boolean {
 
 /** Clears at most `limit` of the keys that extend the tuple `start`, and returns how many there were. */
 function clearSome(writer: Writer, start: Span, limit: number): number {
-  const firstRank = writer.rank(start);
-  const count = writer.rank(end.reset().span(start).byte(PAST_TUPLES)) - firstRank;
+  const count = writer.count(start, past(start));
   if (count > limit) {
     const cursor = writer.cursor();
-    cursor.seekRank(firstRank + limit);
-    end.reset().span(cursor.key);
-  }
-  if (count > 0) writer.clear(start, end);
+    cursor.seekRank(writer.rank(start) + limit);
+    writer.clear(start, cursor.key);
+  } else if (count > 0) writer.clear(start, past(start));
   return count;
 }

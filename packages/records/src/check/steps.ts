@@ -5,7 +5,7 @@ export type Steps = Iterable<string | undefined>;
 
 const STEP_BYTES = 1024;
 /** What looking at any entry costs, in bytes of a value. */
-const ENTRY_BYTES = 32;
+const ENTRY_BYTES = 128;
 
 /** Gathers cheap entries into one step, since passing a step up costs more than checking one of them. */
 export class Pace {

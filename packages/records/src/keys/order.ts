@@ -107,7 +107,7 @@ export interface Timestamp {
 
 const NANOS_PER_SECOND = 1_000_000_000n;
 
-export function nanosOf({ seconds, nanos }: Timestamp): bigint {
+function nanosOf({ seconds, nanos }: Timestamp): bigint {
   return seconds * NANOS_PER_SECOND + BigInt(nanos);
 }
 

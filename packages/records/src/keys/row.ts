@@ -1,4 +1,4 @@
-import { type ByteReader, type ByteWriter, invalid } from "@coppice/base";
+import type { ByteReader, ByteWriter } from "@coppice/base";
 import type { AnyRecord } from "../proto/index.js";
 
 /**
@@ -73,9 +73,4 @@ export function versionOf({ counter, era }: Stamp): string {
 
 export function isVersion(value: unknown): value is string {
   return typeof value === "string" && VERSION.test(value);
-}
-
-export function stampOf(version: string): Stamp {
-  if (!isVersion(version)) throw invalid("a version is a string that a write or `version` returned");
-  return { counter: Number.parseInt(version.slice(0, 12), 16), era: Number.parseInt(version.slice(12), 16) };
 }

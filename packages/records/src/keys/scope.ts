@@ -7,7 +7,7 @@ import { COMPUTED, type Order } from "./order.js";
 import { type Row, unstamped } from "./row.js";
 
 /** The most entries that one record may yield for one expression. */
-export const MAX_FAN_OUT = 100_000;
+const MAX_FAN_OUT = 100_000;
 
 export interface Column {
   /** For the subfield of an element, this reads `unstamped(element)`. */

@@ -2,7 +2,6 @@ import {
   ByteReader,
   ByteWriter,
   invalid,
-  PAST_TUPLES,
   readElement,
   type Span,
   tooLarge,
@@ -20,14 +19,13 @@ import {
 // lengths and offsets. A head stands in for last items that were removed, so that no position is used twice.
 
 export const HEAD = 0;
-export const REVISION = 1;
+const REVISION = 1;
 
 /** Of the encoded name. It leaves room for any position within `MAX_KEY_BYTES`. */
 const MAX_NAME_BYTES = 1500;
 
 const reader = new ByteReader();
 const startBound = new ByteWriter();
-const endBound = new ByteWriter();
 
 export function checkName(name: unknown, what = "a list's name"): string {
   if (typeof name === "string" && name.isWellFormed()) return name;
@@ -67,9 +65,4 @@ export function headKey(into: ByteWriter, name: string): ByteWriter {
 export function revisionsKey(into: ByteWriter, item: Span): ByteWriter {
   writeInteger(into.recycle(), REVISION);
   return into.span(item);
-}
-
-/** The first key past all that extend `prefix`. It is valid until the next call. */
-export function past(prefix: Span): Span {
-  return endBound.recycle().span(prefix).byte(PAST_TUPLES);
 }

@@ -1,8 +1,9 @@
 import { ByteReader, ByteWriter, checkOptions, readElement } from "@coppice/base";
 import { Store } from "../collections/store.js";
 import type { Table } from "../schema/table.js";
+import { past } from "../space/past.js";
 import type { Source } from "../tenants/source.js";
-import { checkName, listKey, past } from "./layout.js";
+import { checkName, listKey } from "./layout.js";
 import type { NameRange } from "./types.js";
 
 const bound = new ByteWriter();

@@ -1,9 +1,10 @@
 import { ByteWriter } from "@coppice/base";
 import type { Table } from "../schema/table.js";
 import { sideSpaceOf } from "../space/layout.js";
+import { past } from "../space/past.js";
 import { readNumber } from "../tenants/directory.js";
 import type { TenantWriter } from "../tenants/tenant-writer.js";
-import { checkNameFits, headKey, itemKey, listKey, past, positionIn } from "./layout.js";
+import { checkNameFits, headKey, itemKey, listKey, positionIn } from "./layout.js";
 import { SideWriter } from "./side.js";
 
 // A push takes the position after the list's last item, or the list's head if that is higher. So only the

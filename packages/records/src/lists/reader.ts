@@ -2,10 +2,11 @@ import { ByteWriter, checkInteger, invalid, type Span } from "@coppice/base";
 import { Store } from "../collections/store.js";
 import type { AnyRecord } from "../proto/index.js";
 import type { Table } from "../schema/table.js";
+import { past } from "../space/past.js";
 import type { Scan } from "../space/scan.js";
 import type { Source } from "../tenants/source.js";
 import { readItem } from "./item.js";
-import { itemKey, listKey, past, positionIn } from "./layout.js";
+import { itemKey, listKey, positionIn } from "./layout.js";
 import { scanRevisions } from "./side.js";
 import type { ListItem, ListReader } from "./types.js";
 

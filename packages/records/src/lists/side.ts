@@ -2,11 +2,12 @@ import { ByteWriter, type Span, writeInteger } from "@coppice/base";
 import type { Table } from "../schema/table.js";
 import type { WritableSpace } from "../space/key-space.js";
 import { sideSpaceOf } from "../space/layout.js";
+import { past } from "../space/past.js";
 import type { Scan } from "../space/scan.js";
 import { encodeNumber } from "../tenants/directory.js";
 import type { TenantView } from "../tenants/tenant-view.js";
 import type { TenantWriter } from "../tenants/tenant-writer.js";
-import { headKey, itemKey, past, revisionsKey } from "./layout.js";
+import { headKey, itemKey, revisionsKey } from "./layout.js";
 
 const key = new ByteWriter();
 

@@ -5,6 +5,7 @@ import { PAST_DOCUMENTS, SegmentReader } from "../segments/segment-reader.js";
 import { numberIn } from "../store/layout.js";
 import { Lengths } from "../store/lengths.js";
 import { filterBitOf, PendingReader, scanPending } from "../store/pending.js";
+import { Positions } from "../store/positions.js";
 import { compareTokens } from "../tokens/stream.js";
 import { countUpTo, either, followed, Postings } from "./postings.js";
 import type { Clause, Term } from "./query.js";
@@ -21,6 +22,7 @@ export class Lookup {
   private countsOthers = false;
   private readonly lengths = new Lengths();
   private readonly pendingLengths = new Map<number, number>();
+  private readonly positions = new Positions();
   private readonly reader = new SegmentReader();
   private readonly pending = new PendingReader();
 
@@ -29,6 +31,7 @@ export class Lookup {
     this.segments = withSources(loadSegments(space));
     this.hasDead = this.segments.some(({ deadTokens }) => deadTokens > 0);
     this.lengths.open(space);
+    this.positions.clear();
     this.reader.open(space);
     if (this.pendingLengths.size > 0) this.pendingLengths.clear();
   }
@@ -65,7 +68,7 @@ export class Lookup {
 
   private findTerm(term: Term, withPositions: boolean, candidates: Candidates): Postings {
     // A term's postings come in order. Those of a prefix come in runs, which are then merged in pairs.
-    const runs = [new Postings(withPositions ? [] : undefined)];
+    const runs = [new Postings(withPositions ? this.positions : undefined)];
     for (const segment of this.segments) this.readSegment(segment, term, runs, candidates);
     for (let i = 0; i + 1 < runs.length; i += 2) runs.push(either(runs[i]!, runs[i + 1]!));
     return this.readPending(term, runs[runs.length - 1]!);
@@ -118,7 +121,7 @@ export class Lookup {
     }
     let run = runs[runs.length - 1]!;
     if (document <= run.last) {
-      run = new Postings(run.positions && []);
+      run = new Postings(run.positions);
       runs.push(run);
     }
     run.add(document, reader.readOccurrences(run.positions));

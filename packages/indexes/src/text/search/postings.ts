@@ -1,15 +1,19 @@
+import type { Positions } from "../store/positions.js";
+
 /** The live documents that hold a term or a phrase, in order. */
 export class Postings {
   readonly documents: number[] = [];
   /** Document `i` has the occurrences from `starts[i]` up to `starts[i + 1]`. */
-  readonly starts: number[] = [0];
+  readonly starts: number[];
   /** The highest document so far. */
   last = -1;
   /** How many more live documents hold a single term, and were left out as no candidates. */
   omitted = 0;
 
-  /** The position of each occurrence, if the search needs them. */
-  constructor(readonly positions: number[] | undefined) {}
+  /** `positions` takes that of each occurrence, if the search needs them. Only the newest postings may add to it. */
+  constructor(readonly positions: Positions | undefined) {
+    this.starts = [positions?.length ?? 0];
+  }
 
   /** Adds a document, whose `count` positions have been added already. */
   add(document: number, count: number): void {
@@ -23,13 +27,13 @@ export class Postings {
   }
 
   positionsAt(index: number): number[] {
-    return this.positions!.slice(this.starts[index], this.starts[index + 1]);
+    return Array.from(this.positions!.values.subarray(this.starts[index], this.starts[index + 1]));
   }
 }
 
 /** The occurrences of either term. */
 export function either(a: Postings, b: Postings): Postings {
-  const result = new Postings(a.positions && []);
+  const result = new Postings(a.positions);
   for (let i = 0, j = 0; i < a.documents.length || j < b.documents.length; ) {
     const left = i < a.documents.length ? a.documents[i]! : Infinity;
     const right = j < b.documents.length ? b.documents[j]! : Infinity;
@@ -49,17 +53,16 @@ export function either(a: Postings, b: Postings): Postings {
 
 /** The occurrences of `a` that have one of `b` exactly `distance` positions later. Both need positions. */
 export function followed(a: Postings, b: Postings, distance: number): Postings {
-  const positions: number[] = [];
+  const positions = a.positions!;
+  const { values } = positions;
   const result = new Postings(positions);
-  const earlier = a.positions!;
-  const later = b.positions!;
   for (let i = 0, j = 0; i < a.documents.length && j < b.documents.length; ) {
     const order = a.documents[i]! - b.documents[j]!;
     if (order === 0) {
       const before = positions.length;
       for (let p = a.starts[i]!, q = b.starts[j]!; p < a.starts[i + 1]! && q < b.starts[j + 1]!; ) {
-        const excess = later[q]! - earlier[p]! - distance;
-        if (excess === 0) positions.push(earlier[p]!);
+        const excess = values[q]! - values[p]! - distance;
+        if (excess === 0) positions.push(values[p]!);
         if (excess >= 0) p++;
         else q++;
       }

@@ -3,7 +3,7 @@ import { isUnspaced } from "../tokens/fold.js";
 import { TokenStream } from "../tokens/stream.js";
 import type { Tokenize } from "../tokens/tokenizer.js";
 
-export const MAX_QUERY_TOKENS = 1000;
+const MAX_QUERY_TOKENS = 1000;
 const MAX_QUERY_UNITS = 100_000;
 
 export interface Term {

@@ -1,6 +1,7 @@
 import { ByteReader, ByteWriter, corrupt, EMPTY, type Span, startsWith } from "@coppice/base";
 import type { KeySpace, Scan, WritableSpace } from "@coppice/records";
 import { POSTINGS, startOf } from "../store/layout.js";
+import type { Positions } from "../store/positions.js";
 import { headOf, sharedBytes } from "../tokens/stream.js";
 import {
   blockKey,
@@ -88,13 +89,12 @@ export class SegmentReader {
   }
 
   /** Returns how many occurrences there are. Their positions go into `positions`. */
-  readOccurrences(positions?: number[]): number {
+  readOccurrences(positions?: Positions): number {
     let position = 0;
     for (let count = 1; ; count++) {
       const occurrence = this.varint();
       position += occurrence >>> 1;
-      // V8 inlines this `push`, and not one after `?.`.
-      if (positions !== undefined) positions.push(position);
+      positions?.push(position);
       if ((occurrence & MORE_OCCURRENCES) === 0) return count;
     }
   }

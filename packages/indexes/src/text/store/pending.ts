@@ -2,6 +2,7 @@ import { ByteReader, ByteWriter, Span } from "@coppice/base";
 import type { KeySpace, Scan, WritableSpace } from "@coppice/records";
 import { sharedBytes } from "../tokens/stream.js";
 import { numberedKey, PENDING, startOf } from "./layout.js";
+import type { Positions } from "./positions.js";
 
 // A value of PENDING: | length, varint | filter, 512 bits | token stream |
 //
@@ -57,7 +58,7 @@ export class PendingReader {
   }
 
   /** Counts the tokens that equal `term`, or start with it. Their positions go into `positions`. */
-  occurrences(term: Span, isPrefix: boolean, positions?: number[]): number {
+  occurrences(term: Span, isPrefix: boolean, positions?: Positions): number {
     const { bytes, end } = this.stream;
     const termBytes = term.length;
     let count = 0;
