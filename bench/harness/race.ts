@@ -12,8 +12,8 @@ const DEFAULT_ROUNDS = 5;
 /** A peer whose sample takes this long, and is this far behind, sits out the later rounds. */
 const SLOW_SAMPLE_MS = 2000;
 const FAR_BEHIND = 2;
-/** Outside the main rows, no round begins once sampling has taken this long. */
-const SAMPLING_LIMIT_MS = 30_000;
+/** Outside the main rows, so does any contender that has been sampled for this long in all. */
+const SAMPLING_LIMIT_MS = 8000;
 
 export interface Race {
   measured: Record<string, Measured>;
@@ -26,6 +26,7 @@ export async function race(row: FoundRow, names: string[]): Promise<Race> {
   const outcome: Race = { measured: {}, failures: {}, profiles: [] };
   const runners = new Map<string, Runner>();
   const resting = new Set<string>();
+  const sampledMs = new Map<string, number>();
   const isMain = partOf(row.id) === MAIN;
 
   /** A contender that fails loses its figures and its process, and the others go on. */
@@ -43,7 +44,10 @@ export async function race(row: FoundRow, names: string[]): Promise<Race> {
     const startMs = performance.now();
     const figures = await runner.ask("sample");
     outcome.measured[name]!.samples.push(figuresOf(figures));
-    const isSlow = performance.now() - startMs > SLOW_SAMPLE_MS;
+    const sampleMs = performance.now() - startMs;
+    sampledMs.set(name, (sampledMs.get(name) ?? 0) + sampleMs);
+    if (!isMain && !settings.rounds && sampledMs.get(name)! > SAMPLING_LIMIT_MS) resting.add(name);
+    const isSlow = sampleMs > SLOW_SAMPLE_MS;
     // In a main row only another peer counts as ahead, so that the best peer takes every round.
     const rivals = names.filter((other) => !row.aside?.includes(other) && !(isMain && isOurs(other)));
     if (!isOurs(name) && isSlow && rivals.some((rival) => leadOf(rival, name) > FAR_BEHIND))
@@ -62,11 +66,9 @@ export async function race(row: FoundRow, names: string[]): Promise<Race> {
       outcome.measured[name] = { firstPass: await runner.ask("firstPass"), samples: [] };
     });
     await each(profiled, (_, runner) => runner.ask("startProfile"));
-    const endMs = performance.now() + (isMain || settings.rounds ? Infinity : SAMPLING_LIMIT_MS);
     for (let round = 0; round < (settings.rounds ?? row.rounds ?? DEFAULT_ROUNDS); round++) {
       const awake = names.filter((name) => !resting.has(name));
       await each(round % 2 ? awake.reverse() : awake, sample);
-      if (performance.now() > endMs) break;
     }
     await each(profiled, async (name, runner) => {
       const file = join(CACHE, `${row.id} ${name}`.replace(/\W+/g, "-").concat(".cpuprofile"));

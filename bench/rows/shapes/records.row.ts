@@ -58,11 +58,11 @@ function rows(name: string, title: string, shape: Partial<Shape>, work: (keyof t
 }
 
 export default [
-  rows("usual", "100k records", {}, ["get", "page", "load", "put", "update", "delete"]),
+  rows("usual", "100k records", {}, ["put", "update", "delete"]),
   rows("ten", "ten records", { count: 10, tenantCount: 1 }, ["get", "page"]),
   rows("one-tenant", "one tenant", { tenantCount: 1 }, ["get", "page", "load"]),
   rows("million-tenants", "1M tenants, no index", { count: 1e6, tenantCount: 1e6, indexes: "none" }, [
-    "get",
+    "get-past-cache",
     "update",
   ]),
   rows("ten-million", "10M records, no index", TEN_MILLION, ["get-past-cache"]),
