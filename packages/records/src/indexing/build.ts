@@ -8,14 +8,14 @@ import { isStorageFault, type Stall, stallError } from "./stall.js";
 // Work is counted in units, each roughly a microsecond, since the clock may stand still.
 
 /** The work of one background slice. */
-export const SLICE_UNITS = 4000;
+export const SLICE_UNITS = 3000;
 /** What a tenant's upgrade may add to the write that brings it about. */
 const UPGRADE_UNITS = 1000;
 const READ_BYTES_PER_UNIT = 1024;
 const WRITTEN_BYTES_PER_UNIT = 32;
 /** A build's first slice fills a few new pages. Later ones may touch another page for each record. */
 const FIRST_RECORD_UNITS = 1;
-const LATER_RECORD_UNITS = 4;
+const LATER_RECORD_UNITS = 12;
 
 export interface BuildSlice {
   /** Whether another slice would get further. */
