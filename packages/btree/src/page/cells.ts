@@ -37,6 +37,7 @@ export function tryInsert(page: Page, slot: number, key: Span, value: Span, flag
   if (SLOT_BYTES + tailBytesOf(key.end - suffixAt) + VALUE_INFO_BYTES + valueBytes > page.gapBytes)
     return false;
 
+  page.totals = undefined;
   const slotAt = page.slotAt(slot);
   const slotsEnd = page.slotAt(page.slotCount);
   if (slotAt < slotsEnd) {
@@ -82,6 +83,7 @@ export function overwriteValue(page: Page, valueAt: number, value: Span): void {
 
 /** Removes `count` entries. Their cells become garbage until the page is rebuilt. */
 export function removeCells(page: Page, firstSlot: number, count: number): void {
+  page.totals = undefined;
   const endSlot = firstSlot + count;
   for (let slot = firstSlot; slot < endSlot; slot++) discardCell(page, slot);
   const slotsEnd = page.slotAt(page.slotCount);

@@ -47,6 +47,8 @@ export class Page {
   recent = false;
   /** Keeps the compiler from dropping the loads of `prefetch`. */
   prefetched = 0;
+  /** A branch's running totals of entries, by slot. They are made on demand, and any change discards them. */
+  totals: number[] | undefined = undefined;
   /** The previous version, if it depends on this frame. It must hear of every change to bytes in use. */
   shadow: Shadow | undefined = undefined;
 
@@ -91,6 +93,7 @@ export class Page {
 
   /** Call when the frame has been given another header. */
   readHeader(): void {
+    this.totals = undefined;
     this.height = this.view.getUint8(this.start + HEIGHT_OFFSET);
     this.slotsAt = this.start + HEADER_BYTES + this.field(PREFIX_BYTES_OFFSET);
   }

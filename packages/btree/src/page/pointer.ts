@@ -38,12 +38,36 @@ export function addToChildCount(branch: Page, slot: number, change: number): voi
   branch.view.setFloat64(countAt, branch.view.getFloat64(countAt, true) + change, true);
 }
 
-/** How many entries are under the slots below `endSlot`. */
-export function entryCount(page: Page, endSlot = page.slotCount): number {
-  if (page.height === LEAF_HEIGHT) return endSlot;
-  let count = 0;
-  for (let slot = 0; slot < endSlot; slot++) count += childCount(page, slot);
-  return count;
+export function entryCount(page: Page): number {
+  return page.height === LEAF_HEIGHT ? page.slotCount : entriesBefore(page, page.slotCount);
+}
+
+/** How many entries are under the slots below `slot`. */
+export function entriesBefore(branch: Page, slot: number): number {
+  return totalsOf(branch)[slot]!;
+}
+
+/** The slot of the child that holds the entry with `rank` others before it, or else the nearest. */
+export function slotOfRank(branch: Page, rank: number): number {
+  const totals = totalsOf(branch);
+  let low = 0;
+  let high = branch.slotCount - 1;
+  while (low < high) {
+    const middle = (low + high + 1) >> 1;
+    if (totals[middle]! <= rank) low = middle;
+    else high = middle - 1;
+  }
+  return low;
+}
+
+function totalsOf(branch: Page): number[] {
+  if (branch.totals) return branch.totals;
+  const { slotCount } = branch;
+  const totals = new Array<number>(slotCount + 1);
+  totals[0] = 0;
+  for (let slot = 0; slot < slotCount; slot++) totals[slot + 1] = totals[slot]! + childCount(branch, slot);
+  branch.totals = totals;
+  return totals;
 }
 
 /** Points the slot at the next version of its child, whose count is the same. */
@@ -74,6 +98,7 @@ export function writePointer({ view }: Span, at: number, child: Page): number {
 
 function pointerToChange(branch: Page, slot: number): number {
   const valueAt = branch.valueAt(slot);
+  branch.totals = undefined;
   branch.shadow?.beforeOverwrite(valueAt - VALUE_INFO_BYTES, VALUE_INFO_BYTES + POINTER_BYTES);
   return valueAt;
 }

@@ -2,7 +2,7 @@ import { allocate, CoppiceError, corrupt, type Span } from "@coppice/base";
 import type { Cursor } from "../engine.js";
 import { HEAD_BYTES, HEAP_START_OFFSET, LEAF_HEIGHT, PAGE_BYTES } from "../page/layout.js";
 import { NO_PAGE, type Page } from "../page/page.js";
-import { childCount } from "../page/pointer.js";
+import { entriesBefore, slotOfRank } from "../page/pointer.js";
 import { searchBranch, searchLeaf } from "../page/search.js";
 import type { Tree } from "./tree.js";
 
@@ -39,19 +39,9 @@ export class TreeCursor implements Cursor {
   seekRank(rank: number): boolean {
     let page = this.tree.enter();
     let rest = rank;
-    let total = this.tree.entryCount;
     while (page.height !== LEAF_HEIGHT) {
-      const lastSlot = page.slotCount - 1;
-      let slot = 0;
-      // From the nearer end, which halves the counts to add up.
-      if (2 * rest < total) {
-        while (slot < lastSlot && rest >= childCount(page, slot)) rest -= childCount(page, slot++);
-      } else {
-        slot = lastSlot;
-        rest += childCount(page, slot) - total;
-        while (slot > 0 && rest < 0) rest += childCount(page, --slot);
-      }
-      total = childCount(page, slot);
+      const slot = slotOfRank(page, rest);
+      rest -= entriesBefore(page, slot);
       page = this.tree.store.child(page, slot);
     }
     return rest >= 0 && rest < page.slotCount ? this.land(page, rest | 0) : this.miss();

@@ -3,7 +3,7 @@ import type { Cursor, Reader } from "../engine.js";
 import { copyStoredValue } from "../page/cells.js";
 import { LEAF_HEIGHT, OVERFLOW_FLAG } from "../page/layout.js";
 import type { Page } from "../page/page.js";
-import { entryCount, type PageId } from "../page/pointer.js";
+import { entriesBefore, entryCount, type PageId } from "../page/pointer.js";
 import { searchBranch, searchLeaf } from "../page/search.js";
 import { readOverflow } from "../store/overflow.js";
 import type { PageStore } from "../store/page-store.js";
@@ -13,9 +13,6 @@ import { TreeCursor } from "./cursor.js";
 export class Tree implements Reader {
   /** Changes whenever the keys may have, so that cursors know to find their place again. */
   edition = 0;
-  /** `entryCount`, as of `countedEdition`. */
-  private counted = 0;
-  private countedEdition: number | undefined = undefined;
   private readonly borrowed = new Span(EMPTY.bytes, EMPTY.view, 0, 0);
 
   constructor(
@@ -24,12 +21,7 @@ export class Tree implements Reader {
   ) {}
 
   get entryCount(): number {
-    const root = this.enter();
-    if (this.countedEdition !== this.edition) {
-      this.counted = entryCount(root);
-      this.countedEdition = this.edition;
-    }
-    return this.counted;
+    return entryCount(this.enter());
   }
 
   find(key: Span): Span | undefined {
@@ -101,7 +93,7 @@ export class Tree implements Reader {
     let rank = 0;
     while (page.height !== LEAF_HEIGHT) {
       const slot = searchBranch(page, key);
-      rank += entryCount(page, slot);
+      rank += entriesBefore(page, slot);
       page = this.store.child(page, slot);
     }
     const slot = searchLeaf(page, key);
