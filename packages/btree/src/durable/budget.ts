@@ -25,7 +25,7 @@ const FULL_CACHE_BYTES = 64 * MiB;
 const SHORT_LOG_BYTES = 8 * MiB;
 
 /** From this size on, writing a group twice costs more than the further syncs of a checkpoint. */
-const BULK_BYTES = 1 * MiB;
+const BULK_BYTES = 512 * KiB;
 /** How many times a bulk group's size its checkpoint may write. */
 const BULK_SWELLING = 1.5;
 
