@@ -7,7 +7,7 @@ import type { IndexKind } from "./indexing/index-kind.js";
 import type { Catalog } from "./schema/catalog.js";
 import { readSchemaVersion } from "./schema/stored-schema.js";
 import { DIRECTORY_SPACE, HEADER_SPACE, SYSTEM } from "./space/layout.js";
-import { readNumber } from "./tenants/directory.js";
+import { readNumber } from "./space/numbers.js";
 import type { PublishedTenant } from "./tenants/published.js";
 import { RecentTenants } from "./tenants/recent-tenants.js";
 import { TenantId } from "./tenants/tenant-id.js";

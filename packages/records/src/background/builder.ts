@@ -1,8 +1,8 @@
 import { ByteWriter, type CoppiceError } from "@coppice/base";
 import type { Core } from "../core.js";
 import { advanceBuilds, type BuildSlice } from "../indexing/build.js";
-import { KeySpace } from "../space/key-space.js";
-import { NO_TENANT, SYSTEM, UNREADY_SPACE } from "../space/layout.js";
+import { NO_TENANT, UNREADY_SPACE } from "../space/layout.js";
+import { systemSpace } from "../space/system.js";
 import { TenantId } from "../tenants/tenant-id.js";
 import type { TenantWriter } from "../tenants/tenant-writer.js";
 import { Job } from "./job.js";
@@ -64,7 +64,7 @@ export class Builder {
   private unreadyAfter(previous: TenantId | undefined): TenantId | undefined {
     const start = new ByteWriter();
     if (previous !== undefined) start.span(previous.key).byte(0);
-    const key = new KeySpace(this.core.engine.published, SYSTEM, UNREADY_SPACE).firstKey(start);
+    const key = systemSpace(this.core.engine.published, UNREADY_SPACE).firstKey(start);
     return key && TenantId.decode(key);
   }
 }

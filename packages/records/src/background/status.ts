@@ -2,8 +2,8 @@ import { decodeText, EMPTY, type ErrorCode } from "@coppice/base";
 import type { Core } from "../core.js";
 import { type Stall, stalledKey } from "../indexing/stall.js";
 import type { StoredSchema } from "../schema/stored-schema.js";
-import { KeySpace } from "../space/key-space.js";
-import { SYSTEM, UNREADY_SPACE } from "../space/layout.js";
+import { UNREADY_SPACE } from "../space/layout.js";
+import { systemSpace } from "../space/system.js";
 import { directoryOf } from "../tenants/directory.js";
 import { TenantId, type TenantName } from "../tenants/tenant-id.js";
 import { readWalk } from "./upgrade-walk.js";
@@ -25,7 +25,7 @@ export interface IndexStatus {
 export function indexStatus(core: Core): IndexStatus[] {
   core.engine.checkReadable();
   const statuses = queued(core);
-  for (const scan = new KeySpace(core.engine.published, SYSTEM, UNREADY_SPACE).scan(); scan.next(); ) {
+  for (const scan = systemSpace(core.engine.published, UNREADY_SPACE).scan(); scan.next(); ) {
     const stalls: Stall[] = JSON.parse(decodeText(scan.value().subarray()));
     statuses.push(...started(core, TenantId.decode(scan.key), stalls));
   }

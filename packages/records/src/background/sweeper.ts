@@ -1,10 +1,9 @@
 import { ByteReader, ByteWriter, readElement, type Span, writeTuple } from "@coppice/base";
 import type { Reader, Writer } from "@coppice/btree";
 import type { Core } from "../core.js";
-import { KeySpace } from "../space/key-space.js";
-import { SWEEP_SPACE, SYSTEM } from "../space/layout.js";
+import { SWEEP_SPACE } from "../space/layout.js";
 import { past } from "../space/past.js";
-import { systemSpace } from "../tenants/directory.js";
+import { systemSpace, writableSystemSpace } from "../space/system.js";
 import { Job } from "./job.js";
 
 const SLICE_ENTRIES = 16_384;
@@ -28,7 +27,7 @@ export class Sweeper {
   discard(writer: Writer, range: readonly [tenant: number, space?: number]): void {
     writeTuple(prefix.reset(), range as readonly number[]);
     if (clearSome(writer, prefix, SLICE_ENTRIES) <= SLICE_ENTRIES) return;
-    systemSpace(writer, SWEEP_SPACE).put(prefix);
+    writableSystemSpace(writer, SWEEP_SPACE).put(prefix);
     this.wake();
   }
 
@@ -49,7 +48,7 @@ export class Sweeper {
 
   /** Says whether there may be more. */
   private sweepSlice(writer: Writer): boolean {
-    const queue = systemSpace(writer, SWEEP_SPACE);
+    const queue = writableSystemSpace(writer, SWEEP_SPACE);
     let budget = SLICE_ENTRIES;
     for (const scan = queue.scan(); budget > 0 && scan.next(); ) {
       if (this.spared.has(readElement(new ByteReader(scan.key)) as number)) continue;
@@ -62,7 +61,7 @@ export class Sweeper {
 }
 
 export function owesSweep(tree: Reader): boolean {
-  return new KeySpace(tree, SYSTEM, SWEEP_SPACE).firstKey() !== undefined;
+  return systemSpace(tree, SWEEP_SPACE).firstKey() !== undefined;
 }
 
 /** Clears at most `limit` of the keys that extend the tuple `start`, and returns how many there were. */

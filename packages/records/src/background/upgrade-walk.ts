@@ -2,9 +2,9 @@ import { ByteReader, ByteWriter, EMPTY, Span, type Tuple } from "@coppice/base";
 import type { Reader, Writer } from "@coppice/btree";
 import { SLICE_UNITS } from "../indexing/build.js";
 import type { StoredSchema } from "../schema/stored-schema.js";
-import { KeySpace } from "../space/key-space.js";
-import { COUNTERS_SPACE, SYSTEM } from "../space/layout.js";
-import { directoryOf, systemSpace } from "../tenants/directory.js";
+import { COUNTERS_SPACE } from "../space/layout.js";
+import { systemSpace, writableSystemSpace } from "../space/system.js";
+import { directoryOf } from "../tenants/directory.js";
 import { TenantId } from "../tenants/tenant-id.js";
 import type { Transaction } from "../tenants/transaction.js";
 
@@ -24,14 +24,14 @@ const UNITS_PER_TENANT = 16;
 
 // | since, varint | next |
 export function readWalk(reader: Reader): Walk | undefined {
-  const stored = new KeySpace(reader, SYSTEM, COUNTERS_SPACE).find(WALK_KEY);
+  const stored = systemSpace(reader, COUNTERS_SPACE).find(WALK_KEY);
   if (stored === undefined) return undefined;
   const rest = new ByteReader(Span.of(stored.copy()));
   return { since: rest.varint(), next: rest };
 }
 
 function writeWalk(writer: Writer, { since, next }: Walk): void {
-  systemSpace(writer, COUNTERS_SPACE).put(WALK_KEY, new ByteWriter().varint(since).span(next));
+  writableSystemSpace(writer, COUNTERS_SPACE).put(WALK_KEY, new ByteWriter().varint(since).span(next));
 }
 
 /** The latest version of `schema` that gave tenants anything to do: an index to build or a space to drop. */
@@ -61,6 +61,6 @@ export function continueWalk(transaction: Transaction): boolean {
     if (tenant.header.schemaVersion < catalog.version) tenant.atomically(() => {});
     transaction.units += UNITS_PER_TENANT;
   }
-  systemSpace(writer, COUNTERS_SPACE).delete(WALK_KEY);
+  writableSystemSpace(writer, COUNTERS_SPACE).delete(WALK_KEY);
   return false;
 }

@@ -1,6 +1,6 @@
 import { type CoppiceError, EMPTY, encodeText, type Span } from "@coppice/base";
 import { UNREADY_SPACE } from "../space/layout.js";
-import { systemSpace } from "../tenants/directory.js";
+import { writableSystemSpace } from "../space/system.js";
 import type { TenantWriter } from "../tenants/tenant-writer.js";
 import { ReadAhead } from "./read-ahead.js";
 import { isStorageFault, type Stall, stallError } from "./stall.js";
@@ -56,7 +56,7 @@ export function advanceBuilds(tenant: TenantWriter, units = SLICE_UNITS): BuildS
     firstError ??= error;
   }
 
-  const unready = systemSpace(tenant.writer, UNREADY_SPACE);
+  const unready = writableSystemSpace(tenant.writer, UNREADY_SPACE);
   if (header.builds === undefined) unready.delete(tenant.id.key);
   else unready.put(tenant.id.key, encodeText(JSON.stringify(stalls)));
   return { more: (header.builds?.size ?? 0) > stalls.length, error: firstError };

@@ -4,8 +4,8 @@ import type { Store } from "../collections/store.js";
 import { readStamp } from "../keys/row.js";
 import type { KeySpace } from "../space/key-space.js";
 import { sideSpaceOf } from "../space/layout.js";
+import { readNumber } from "../space/numbers.js";
 import { past } from "../space/past.js";
-import { readNumber } from "../tenants/directory.js";
 import { newestOf, revisionsOf, TOMBSTONE } from "./item.js";
 import { HEAD, revisionsKey } from "./layout.js";
 

@@ -1,8 +1,8 @@
 import { ByteWriter } from "@coppice/base";
 import type { Table } from "../schema/table.js";
 import { sideSpaceOf } from "../space/layout.js";
+import { readNumber } from "../space/numbers.js";
 import { past } from "../space/past.js";
-import { readNumber } from "../tenants/directory.js";
 import type { TenantWriter } from "../tenants/tenant-writer.js";
 import { checkNameFits, headKey, itemKey, listKey, positionIn } from "./layout.js";
 import { SideWriter } from "./side.js";

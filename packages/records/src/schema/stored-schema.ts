@@ -1,9 +1,9 @@
 import { decodeText, EMPTY, encodeText } from "@coppice/base";
 import type { Reader, Writer } from "@coppice/btree";
 import type { Descriptor, FieldHistory } from "../proto/index.js";
-import { KeySpace } from "../space/key-space.js";
-import { FIRST_SCHEMA_SPACE, SCHEMA_SPACE, SYSTEM, sideSpaceOf } from "../space/layout.js";
-import { encodeNumber, readNumber, systemSpace } from "../tenants/directory.js";
+import { FIRST_SCHEMA_SPACE, SCHEMA_SPACE, sideSpaceOf } from "../space/layout.js";
+import { encodeNumber, readNumber } from "../space/numbers.js";
+import { systemSpace, writableSystemSpace } from "../space/system.js";
 import type { Table } from "./table.js";
 
 /** The schema as the database keeps it: enough to read every record without the application's code. */
@@ -52,17 +52,17 @@ export const NO_SCHEMA: StoredSchema = { version: 0, nextId: FIRST_SCHEMA_SPACE,
 const VERSION_KEY = ["version"];
 
 export function readSchema(reader: Reader): StoredSchema {
-  const json = new KeySpace(reader, SYSTEM, SCHEMA_SPACE).find(EMPTY);
+  const json = systemSpace(reader, SCHEMA_SPACE).find(EMPTY);
   return json === undefined ? NO_SCHEMA : JSON.parse(decodeText(json.subarray()));
 }
 
 /** The version alone, without parsing the schema. */
 export function readSchemaVersion(reader: Reader): number {
-  return readNumber(new KeySpace(reader, SYSTEM, SCHEMA_SPACE).find(VERSION_KEY));
+  return readNumber(systemSpace(reader, SCHEMA_SPACE).find(VERSION_KEY));
 }
 
 export function writeSchema(writer: Writer, schema: StoredSchema): void {
-  const space = systemSpace(writer, SCHEMA_SPACE);
+  const space = writableSystemSpace(writer, SCHEMA_SPACE);
   space.put(EMPTY, encodeText(JSON.stringify(schema)));
   space.put(VERSION_KEY, encodeNumber(schema.version));
 }

@@ -1,7 +1,7 @@
 // Every key is a tuple that starts with two integers, an owner and a space:
 //
-//   (SYSTEM, SCHEMA)                   the stored schema, as JSON
-//   (SYSTEM, COUNTERS, name)           the next tenant number; how far tenants are upgraded
+//   (SYSTEM, SCHEMA, "version"?)       the stored schema, as JSON; its version
+//   (SYSTEM, COUNTERS, name)           the last tenant number issued; how far tenants are upgraded
 //   (SYSTEM, DIRECTORY, ...tenant id)  the tenant's number
 //   (SYSTEM, UNREADY, ...tenant id)    a tenant with indexes to build, and what stops it
 //   (SYSTEM, SWEEP, owner, space?)     a range that nothing links to any more

@@ -7,7 +7,8 @@ import type { Catalog } from "../schema/catalog.js";
 import type { Index, Table } from "../schema/table.js";
 import { KeySpace } from "../space/key-space.js";
 import { ERAS_SPACE, HEADER_SPACE, NO_TENANT } from "../space/layout.js";
-import { findTenant, readNumber } from "./directory.js";
+import { readNumber } from "../space/numbers.js";
+import { findTenant } from "./directory.js";
 import { Header, type Usage } from "./header.js";
 import type { TenantId } from "./tenant-id.js";
 

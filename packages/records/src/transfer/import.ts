@@ -6,7 +6,8 @@ import { readSchema, writeSchema } from "../schema/stored-schema.js";
 import { WritableSpace } from "../space/key-space.js";
 import { NO_TENANT, SWEEP_SPACE } from "../space/layout.js";
 import { PairReader } from "../space/pairs.js";
-import { findTenant, systemSpace, takeTenantNumber } from "../tenants/directory.js";
+import { writableSystemSpace } from "../space/system.js";
+import { findTenant, takeTenantNumber } from "../tenants/directory.js";
 import type { TenantId } from "../tenants/tenant-id.js";
 import type { Transaction } from "../tenants/transaction.js";
 import type { Manifest } from "./export.js";
@@ -54,7 +55,7 @@ function begin(writer: Writer, id: TenantId, manifest: Manifest): Target {
   checkUnused(writer, id);
   const fit = fitTo(withImportedFields(readSchema(writer), manifest), manifest);
   const number = takeTenantNumber(writer);
-  systemSpace(writer, SWEEP_SPACE).put([number]);
+  writableSystemSpace(writer, SWEEP_SPACE).put([number]);
   return { ...fit, number };
 }
 
@@ -74,7 +75,7 @@ function finish(transaction: Transaction, id: TenantId, manifest: Manifest, targ
   const { writer, core } = transaction;
   checkUnused(writer, id);
   writeSchema(writer, withImportedFields(readSchema(writer), manifest));
-  systemSpace(writer, SWEEP_SPACE).delete([target.number]);
+  writableSystemSpace(writer, SWEEP_SPACE).delete([target.number]);
   const tenant = transaction.tenant(id);
   tenant.link(target.number, target.header);
   if (tenant.atomically(() => advanceBuilds(tenant)).more) core.builder.request(id);

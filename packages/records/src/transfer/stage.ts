@@ -1,7 +1,7 @@
 import type { Core } from "../core.js";
 import { type StoredSchema, writeSchema } from "../schema/stored-schema.js";
 import { SCHEMA_SPACE } from "../space/layout.js";
-import { systemSpace } from "../tenants/directory.js";
+import { writableSystemSpace } from "../space/system.js";
 import type { TenantId } from "../tenants/tenant-id.js";
 import { withImportedFields } from "./fit.js";
 import type { Chunks } from "./frames.js";
@@ -20,6 +20,6 @@ export async function stageTenant(
   const manifest = await importTenant(core, id, chunks);
   // A build that is stuck stays in the tenant's header, for `ready()` and `status()` to report.
   await core.builder.build(id).catch(() => {});
-  await core.transact(({ writer }) => systemSpace(writer, SCHEMA_SPACE).clear());
+  await core.transact(({ writer }) => writableSystemSpace(writer, SCHEMA_SPACE).clear());
   return (schema) => withImportedFields(schema, manifest);
 }
