@@ -1,10 +1,10 @@
-import { ByteWriter, type CoppiceError } from "@coppice/base";
+import type { CoppiceError } from "@coppice/base";
 import type { Core } from "../core.js";
 import { advanceBuilds, type BuildSlice } from "../indexing/build.js";
-import { NO_TENANT, UNREADY_SPACE } from "../space/layout.js";
-import { systemSpace } from "../space/system.js";
-import { TenantId } from "../tenants/tenant-id.js";
+import { NO_TENANT } from "../space/layout.js";
+import type { TenantId } from "../tenants/tenant-id.js";
 import type { TenantWriter } from "../tenants/tenant-writer.js";
+import { unreadyAfter } from "../tenants/unready.js";
 import { Job } from "./job.js";
 import { continueWalk, readWalk } from "./upgrade-walk.js";
 
@@ -39,7 +39,8 @@ export class Builder {
   async buildAll(): Promise<void> {
     await this.upgradeAll();
     let firstError: CoppiceError | undefined;
-    for (let id = this.unreadyAfter(undefined); id !== undefined; id = this.unreadyAfter(id)) {
+    const next = (previous?: TenantId) => unreadyAfter(this.core.engine.published, previous);
+    for (let id = next(); id !== undefined; id = next(id)) {
       const error = await this.drive(id);
       firstError ??= error;
     }
@@ -59,13 +60,6 @@ export class Builder {
       const slice = await this.core.slice((transaction) => buildSlice(transaction.tenant(id)));
       if (!slice?.more) return slice?.error;
     }
-  }
-
-  private unreadyAfter(previous: TenantId | undefined): TenantId | undefined {
-    const start = new ByteWriter();
-    if (previous !== undefined) start.span(previous.key).byte(0);
-    const key = systemSpace(this.core.engine.published, UNREADY_SPACE).firstKey(start);
-    return key && TenantId.decode(key);
   }
 }
 

@@ -1,11 +1,10 @@
-import { decodeText, EMPTY, type ErrorCode } from "@coppice/base";
+import { EMPTY, type ErrorCode } from "@coppice/base";
 import type { Core } from "../core.js";
-import { type Stall, stalledKey } from "../indexing/stall.js";
+import { stalledKey } from "../indexing/stall.js";
 import type { StoredSchema } from "../schema/stored-schema.js";
-import { UNREADY_SPACE } from "../space/layout.js";
-import { systemSpace } from "../space/system.js";
 import { directoryOf } from "../tenants/directory.js";
-import { TenantId, type TenantName } from "../tenants/tenant-id.js";
+import type { TenantId, TenantName } from "../tenants/tenant-id.js";
+import { type Stall, unreadyTenants } from "../tenants/unready.js";
 import { readWalk } from "./upgrade-walk.js";
 
 /** An index that is not yet readable everywhere. */
@@ -25,10 +24,8 @@ export interface IndexStatus {
 export function indexStatus(core: Core): IndexStatus[] {
   core.engine.checkReadable();
   const statuses = queued(core);
-  for (const scan = systemSpace(core.engine.published, UNREADY_SPACE).scan(); scan.next(); ) {
-    const stalls: Stall[] = JSON.parse(decodeText(scan.value().subarray()));
-    statuses.push(...started(core, TenantId.decode(scan.key), stalls));
-  }
+  for (const [id, stalls] of unreadyTenants(core.engine.published))
+    statuses.push(...started(core, id, stalls));
   return statuses;
 }
 

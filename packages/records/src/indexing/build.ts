@@ -1,9 +1,8 @@
-import { type CoppiceError, EMPTY, encodeText, type Span } from "@coppice/base";
-import { UNREADY_SPACE } from "../space/layout.js";
-import { writableSystemSpace } from "../space/system.js";
+import { type CoppiceError, EMPTY, type Span } from "@coppice/base";
 import type { TenantWriter } from "../tenants/tenant-writer.js";
+import { markReady, markUnready, type Stall } from "../tenants/unready.js";
 import { ReadAhead } from "./read-ahead.js";
-import { isStorageFault, type Stall, stallError } from "./stall.js";
+import { isStorageFault, stallError } from "./stall.js";
 
 // Work is counted in units, each roughly a microsecond, since the clock may stand still.
 
@@ -56,9 +55,8 @@ export function advanceBuilds(tenant: TenantWriter, units = SLICE_UNITS): BuildS
     firstError ??= error;
   }
 
-  const unready = writableSystemSpace(tenant.writer, UNREADY_SPACE);
-  if (header.builds === undefined) unready.delete(tenant.id.key);
-  else unready.put(tenant.id.key, encodeText(JSON.stringify(stalls)));
+  if (header.builds === undefined) markReady(tenant.writer, tenant.id);
+  else markUnready(tenant.writer, tenant.id, stalls);
   return { more: (header.builds?.size ?? 0) > stalls.length, error: firstError };
 }
 

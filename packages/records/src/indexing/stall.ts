@@ -1,13 +1,6 @@
-import { ByteReader, CoppiceError, type ErrorCode, type Span, unpack } from "@coppice/base";
+import { ByteReader, CoppiceError, type Span, unpack } from "@coppice/base";
 import type { Index, Table } from "../schema/table.js";
 import type { TenantId } from "../tenants/tenant-id.js";
-
-/** Why a build cannot go on, as the list of unready tenants keeps it. */
-export interface Stall {
-  readonly indexId: number;
-  readonly code: ErrorCode;
-  readonly message: string;
-}
 
 /** Whether the disk failed a read or a write, which says nothing about the record at hand. */
 export function isStorageFault(error: unknown): boolean {

@@ -1,10 +1,11 @@
 import type { Tuple } from "@coppice/base";
 import type { Reader, Writer } from "@coppice/btree";
 import type { KeySpace } from "../space/key-space.js";
-import { COUNTERS_SPACE, DIRECTORY_SPACE, NO_TENANT, UNREADY_SPACE } from "../space/layout.js";
+import { COUNTERS_SPACE, DIRECTORY_SPACE, NO_TENANT } from "../space/layout.js";
 import { encodeNumber, readNumber } from "../space/numbers.js";
 import { systemSpace, writableSystemSpace } from "../space/system.js";
 import type { TenantId } from "./tenant-id.js";
+import { markReady } from "./unready.js";
 
 // The directory maps each tenant's id to the number that prefixes its keys.
 
@@ -36,6 +37,6 @@ export function unlinkTenant(writer: Writer, id: TenantId): number {
   const number = findTenant(writer, id);
   if (number === NO_TENANT) return number;
   writableSystemSpace(writer, DIRECTORY_SPACE).delete(id.key);
-  writableSystemSpace(writer, UNREADY_SPACE).delete(id.key);
+  markReady(writer, id);
   return number;
 }
