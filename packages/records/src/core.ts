@@ -4,6 +4,7 @@ import { Builder } from "./background/builder.js";
 import { Sweeper } from "./background/sweeper.js";
 import { RowCache } from "./collections/row-cache.js";
 import type { IndexKind } from "./indexing/index-kind.js";
+import { ERA_RANGE } from "./keys/row.js";
 import type { Catalog } from "./schema/catalog.js";
 import { readSchemaVersion } from "./schema/stored-schema.js";
 import { DIRECTORY_SPACE, HEADER_SPACE, SYSTEM } from "./space/layout.js";
@@ -38,8 +39,6 @@ export interface Parts<E extends CoreEngine = Engine> {
   /** Makes an empty tree in memory, for `check` to rebuild an index in. */
   readonly scratch: () => Writer;
 }
-
-export const ERA_RANGE = 2 ** 48;
 
 /** The state of one open database, which all of its handles share. */
 export class Core<E extends CoreEngine = CoreEngine> {

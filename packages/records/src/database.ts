@@ -1,7 +1,7 @@
 import { checkOptions } from "@coppice/base";
 import type { Engine, EngineStats, Problem } from "@coppice/btree";
-import { checkDatabase } from "./background/check.js";
 import { type IndexStatus, indexStatus } from "./background/status.js";
+import { checkDatabase } from "./check/database.js";
 import { Core, type Parts } from "./core.js";
 import { checkCallback, type HandleClasses, handleClasses } from "./handles.js";
 import { Catalog } from "./schema/catalog.js";

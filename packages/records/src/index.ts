@@ -19,7 +19,7 @@ export type { TenantRange, Tenants } from "./tenants/tenants.js";
 export type * from "./types.js";
 
 // Writing an index kind
-export * from "./check/index.js";
+
 export * from "./indexing/entry.js";
 export * from "./indexing/index-kind.js";
 export { ExactSum } from "./indexing/exact-sum.js";
@@ -32,11 +32,12 @@ export { past } from "./space/past.js";
 export type { Scan } from "./space/scan.js";
 
 // For the packages above: SQL, the wire, cluster mode and the command line
-export { encodeKey } from "./collections/collection-handle.js";
+export { encodeKey } from "./collections/primary-key.js";
 export { recordStart } from "./collections/row-format.js";
 export { Store } from "./collections/store.js";
 export { storedVersion } from "./collections/if-version.js";
-export { Core, type CoreEngine, ERA_RANGE, type Parts } from "./core.js";
+export { Core, type CoreEngine, type Parts } from "./core.js";
+export { ERA_RANGE } from "./keys/row.js";
 export { coreOf } from "./database.js";
 export { type Internals, internalsOf } from "./handles.js";
 export { Fields } from "./keys/fields.js";
@@ -54,7 +55,7 @@ export { DELIMITED, SCALARS, tagOf, wireTypeOf } from "./proto/scalars.js";
 export { enumeration } from "./proto/runtime/enumeration.js";
 
 // For cluster mode, which keeps each tenant in a tree of its own and the schema outside them all
-export { checkContents, MAX_PROBLEMS } from "./background/check.js";
+export { checkContents, MAX_PROBLEMS } from "./check/database.js";
 export { type Standing, standingOf } from "./background/standing.js";
 export { indexStatus, queuedIndexes } from "./background/status.js";
 export { lastDemandingVersion } from "./background/upgrade-walk.js";

@@ -1,5 +1,4 @@
 import { ByteWriter, CoppiceError, compareSpans, invalid, type Span } from "@coppice/base";
-import type { Values } from "../keys/keys.js";
 import { type Row, type Stamp, unstamped, versionOf, writeStamp } from "../keys/row.js";
 import type { AnyRecord } from "../proto/index.js";
 import { keysToDelete } from "../query/index.js";
@@ -7,6 +6,7 @@ import type { Table } from "../schema/table.js";
 import type { Source } from "../tenants/source.js";
 import { TenantWriter } from "../tenants/tenant-writer.js";
 import { checkVersion, storedVersion, type WriteOptions } from "./if-version.js";
+import { encodeKey, keyOf } from "./primary-key.js";
 import { recordStart } from "./row-format.js";
 import { Store } from "./store.js";
 import { TableHandle } from "./table-handle.js";
@@ -84,7 +84,7 @@ export class CollectionHandle extends TableHandle {
           key,
         });
       }
-      return commit(tenant, table, stored, row, stamp);
+      return storeNewValue(tenant, table, stored, row, stamp);
     });
   }
 
@@ -129,7 +129,7 @@ export class CollectionHandle extends TableHandle {
     return tenant.atomically(() => {
       const stamp = tenant.nextStamp();
       format.type.codec.write(writeStamp(newValue.recycle(), stamp), record);
-      return commit(tenant, table, stored, { record, counter: stamp.counter, era: stamp.era }, stamp);
+      return storeNewValue(tenant, table, stored, { record, counter: stamp.counter, era: stamp.era }, stamp);
     });
   }
 
@@ -138,30 +138,14 @@ export class CollectionHandle extends TableHandle {
   }
 }
 
-/** A caller's primary key, encoded. One that is too long is left to miss. */
-export function encodeKey(table: Table, key: unknown, into: ByteWriter): Span {
-  const keys = table.format.key;
-  return keys.write(into.recycle(), checkSet(table, keys.accept(key)));
-}
-
-function keyOf(table: Table, row: Row): Values {
-  return checkSet(table, table.format.key.valuesOf(row)[0]!);
-}
-
-function checkSet({ format, name: collection }: Table, values: Values): Values {
-  const unset = values.indexOf(undefined);
-  if (unset < 0) return values;
-  const field = format.key.columns[unset]!.field.path;
-  throw invalid(`${field} is part of the key of ${collection}, and must be set`, { collection, field });
-}
-
 /** The stored value, copied out of the tree that is about to change. */
 function load(tenant: TenantWriter, table: Table, key: Span): Span | undefined {
   const stored = new Store(tenant, table).records.find(key);
   return stored && oldValue.recycle().span(stored);
 }
 
-function commit(
+/** Stores `newValue` under `writtenKey`, and returns its version. */
+function storeNewValue(
   tenant: TenantWriter,
   table: Table,
   stored: Span | undefined,

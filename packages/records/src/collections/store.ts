@@ -4,7 +4,7 @@ import type { Row, Stamp } from "../keys/row.js";
 import type { Index, Table } from "../schema/table.js";
 import type { KeySpace } from "../space/key-space.js";
 import type { TenantView } from "../tenants/tenant-view.js";
-import { sealToken, unsealToken } from "../tenants/token.js";
+import { sealToken, unsealToken } from "./token.js";
 
 /** One collection of one tenant, in one state: what queries and index readers read. */
 export class Store {

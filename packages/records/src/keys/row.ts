@@ -23,6 +23,7 @@ export function unstamped(record: AnyRecord): Row {
 // 0          6
 // | era, u48 | counter, varint |
 const ERA_BYTES = 6;
+export const ERA_RANGE = 2 ** (8 * ERA_BYTES);
 const LOW_WORD = 2 ** 32;
 
 export function writeStamp(writer: ByteWriter, { counter, era }: Stamp): ByteWriter {

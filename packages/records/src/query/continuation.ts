@@ -1,6 +1,6 @@
 import { ByteReader, ByteWriter, CoppiceError, type Span, writeString } from "@coppice/base";
 import type { Store } from "../collections/store.js";
-import { badToken, sealToken, unsealToken } from "../tenants/token.js";
+import { badToken, sealToken, unsealToken } from "../collections/token.js";
 import { writeSignature } from "./filter/signature.js";
 import type { Ordering } from "./ordering.js";
 import type { Plan } from "./plan/plan.js";

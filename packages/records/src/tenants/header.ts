@@ -64,6 +64,11 @@ export class Header {
     }
   }
 
+  /** Whether the index has been started for this tenant, and finished. */
+  hasBuilt({ id, since }: { readonly id: number; readonly since: number }): boolean {
+    return since <= this.schemaVersion && !this.builds?.has(id);
+  }
+
   setBuild(indexId: number, next: Span): void {
     this.builds ??= new Map();
     this.builds.set(indexId, Span.of(next.copy()));

@@ -40,8 +40,7 @@ export class TenantView {
   /** Whether `index` holds all of this tenant's records. */
   isReadable(table: Table, index: Index): boolean {
     if (!this.catalog.has(index.id)) return false;
-    const { schemaVersion, builds } = this.header;
-    return (index.since <= schemaVersion && !builds?.has(index.id)) || this.isEmpty(table.id);
+    return this.header.hasBuilt(index) || this.isEmpty(table.id);
   }
 
   isEmpty(spaceId: number): boolean {

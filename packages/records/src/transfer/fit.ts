@@ -4,7 +4,7 @@ import { defining } from "../schema/bind.js";
 import { isSameKey, type StoredSchema, type StoredTable } from "../schema/stored-schema.js";
 import { sideSpaceOf } from "../space/layout.js";
 import { Header } from "../tenants/header.js";
-import { FIXED_SPACES, type Manifest } from "./export.js";
+import { FIXED_SPACES, type Manifest } from "./manifest.js";
 
 /** How an export's spaces fit this database's. */
 export interface Fit {

@@ -10,9 +10,9 @@ import { writableSystemSpace } from "../space/system.js";
 import { findTenant, takeTenantNumber } from "../tenants/directory.js";
 import type { TenantId } from "../tenants/tenant-id.js";
 import type { Transaction } from "../tenants/transaction.js";
-import type { Manifest } from "./export.js";
 import { type Fit, fitTo, withImportedFields } from "./fit.js";
 import { type Chunks, damaged, readFrames } from "./frames.js";
+import type { Manifest } from "./manifest.js";
 
 /** The range that an import fills. */
 interface Target extends Fit {

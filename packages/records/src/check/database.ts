@@ -1,9 +1,9 @@
 import type { Engine, Problem } from "@coppice/btree";
-import { checkTenant } from "../check/index.js";
 import type { Core } from "../core.js";
 import { directoryOf } from "../tenants/directory.js";
 import { FixedState } from "../tenants/published.js";
 import { TenantId } from "../tenants/tenant-id.js";
+import { checkTenant } from "./tenant.js";
 
 const SLICE_STEPS = 256;
 /** A database this broken needs a restore, and no longer list. */

@@ -1,2 +1,0 @@
-export { differences } from "./differences.js";
-export { checkTenant } from "./tenant.js";
