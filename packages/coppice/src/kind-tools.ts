@@ -1,4 +1,4 @@
-// What the author of an index kind works with. The built-in kinds use nothing else.
+// What the author of an index kind works with. The built-in kinds have no other way into the record layer.
 
 export {
   ByteReader,

@@ -48,7 +48,8 @@ export class Core<E extends CoreEngine = CoreEngine> {
   readonly builder: Builder = new Builder(this);
   readonly sweeper: Sweeper = new Sweeper(this);
   readonly now = () => this.engine.runtime.now();
-  publishCount = 0;
+  /** Rises when a commit is published or a schema change ends, which makes kept views stale. */
+  edition = 0;
   lastSaved: SavedTenant | undefined = undefined;
   /** A schema whose commit is not yet known to be durable. */
   pendingCatalog: Catalog | undefined = undefined;
@@ -64,7 +65,7 @@ export class Core<E extends CoreEngine = CoreEngine> {
     this.eraSeed = randomInteger(this.engine.runtime);
     const visitor = this.publishVisitor();
     this.engine.onPublish((operations) => {
-      this.publishCount++;
+      this.edition++;
       this.rowCache.shrink();
       if (!this.rowCache.isEmpty || !this.watchers.isEmpty) operations(visitor);
     });

@@ -3,7 +3,7 @@ import type { Engine } from "@coppice/btree";
 import { type Row, readStamp, writeStamp } from "../keys/row.js";
 import type { AnyRecord } from "../proto/index.js";
 import type { Table } from "../schema/table.js";
-import { RecordTable } from "./record-table.js";
+import { RecordsByHash } from "./records-by-hash.js";
 
 // What 64-bit V8 spends on a value, beyond the bytes that store it.
 const OBJECT_BYTES = 32;
@@ -30,7 +30,7 @@ const note = new ByteReader();
  * published. Ranges are cleared only once nothing links to them.
  */
 export class RowCache {
-  private rows = new RecordTable();
+  private rows = new RecordsByHash();
   /** For each row: | its record's size | tenant | position in `tables` | stamp | key length | key | */
   private notes = new ByteWriter();
   private readonly tables: Table[] = [];
@@ -81,7 +81,7 @@ export class RowCache {
   }
 
   clear(): void {
-    this.rows = new RecordTable();
+    this.rows = new RecordsByHash();
     this.notes = new ByteWriter();
     this.tables.length = 0;
     this.recordBytes = 0;

@@ -24,7 +24,7 @@ export function writeRow(tenant: TenantWriter, table: Table, write: RowWrite): v
   const records = tenant.writable(table.id);
   if (value === undefined) records.delete(key);
   else records.put(key, value);
-  tenant.lineage?.set(stamp.counter, stored && readStamp(reader.open(stored)).counter);
+  tenant.predecessors?.set(stamp.counter, stored && readStamp(reader.open(stored)).counter);
 
   const wasLive =
     stored !== undefined && (!table.format.hasTombstones || table.decodeKeyed(key, stored) !== undefined);

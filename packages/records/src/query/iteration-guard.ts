@@ -12,7 +12,7 @@ import type { Rows } from "./run/rows.js";
  */
 export class IterationGuard {
   private readonly firstCounter: number;
-  private readonly lineage: ReadonlyMap<number, number | undefined>;
+  private readonly predecessors: ReadonlyMap<number, number | undefined>;
   /** Origins given. Most loops never meet a changed record, and never pay for moving these into the set. */
   private readonly recentlyGiven: number[] = [];
   private readonly given = new Set<number>();
@@ -23,8 +23,8 @@ export class IterationGuard {
     private readonly predicate: Predicate,
   ) {
     this.firstCounter = tenant.header.counter;
-    tenant.lineage ??= new Map();
-    this.lineage = tenant.lineage;
+    tenant.predecessors ??= new Map();
+    this.predecessors = tenant.predecessors;
   }
 
   /** The record that `rows` stand on, unless the loop must not get it. */
@@ -33,7 +33,7 @@ export class IterationGuard {
     const isCurrent = this.tenant.header.counter === this.firstCounter && rows.row().counter > 0;
     const row = isCurrent ? rows.row() : this.store.row(rows.key());
     let origin = row?.counter;
-    while (origin !== undefined && origin > this.firstCounter) origin = this.lineage.get(origin);
+    while (origin !== undefined && origin > this.firstCounter) origin = this.predecessors.get(origin);
     if (row === undefined || origin === undefined) return undefined;
     if (origin !== row.counter && (this.wasGiven(origin) || !this.predicate.test(row))) return undefined;
     this.recentlyGiven.push(origin);

@@ -31,7 +31,7 @@ export async function changeSchema(core: Core<Engine>, declaration: Declaration)
     core.catalog = catalog;
   } finally {
     core.pendingCatalog = undefined;
-    core.publishCount++;
+    core.edition++;
   }
   await resumeWork(core);
   return catalog;

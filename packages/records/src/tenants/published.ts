@@ -9,7 +9,7 @@ import { TenantView } from "./tenant-view.js";
 /** A tenant as of the last durable commit. Its view is kept until the next one. */
 export class PublishedTenant implements Source {
   private current: TenantView | undefined = undefined;
-  private publishCount = -1;
+  private edition = -1;
 
   constructor(
     readonly core: Core,
@@ -20,7 +20,7 @@ export class PublishedTenant implements Source {
     const { core } = this;
     const { engine } = core;
     engine.checkReadable();
-    if (this.publishCount !== core.publishCount) {
+    if (this.edition !== core.edition) {
       this.current = new TenantView(
         core,
         engine.published,
@@ -28,7 +28,7 @@ export class PublishedTenant implements Source {
         this.id,
         core.rowCache,
       );
-      this.publishCount = core.publishCount;
+      this.edition = core.edition;
     }
     return this.current!;
   }

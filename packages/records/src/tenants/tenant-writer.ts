@@ -27,7 +27,7 @@ export interface SavedTenant {
 export class TenantWriter extends TenantView implements Source {
   readonly writer: Writer;
   /** Once an iterator has asked for it: for the counter of each later save, that of the save it replaced. */
-  lineage: Map<number, number | undefined> | undefined = undefined;
+  predecessors: Map<number, number | undefined> | undefined = undefined;
 
   constructor(
     readonly transaction: Transaction,

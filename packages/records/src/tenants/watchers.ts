@@ -28,7 +28,7 @@ export class Watchers {
       throw invalid("signal must be an AbortSignal, such as the `signal` of an AbortController");
     }
     return new Watch(
-      { edition: () => this.core.publishCount, subscribe: (watch) => this.subscribe(id, watch) },
+      { edition: () => this.core.edition, subscribe: (watch) => this.subscribe(id, watch) },
       signal,
     );
   }

@@ -13,6 +13,8 @@ export interface Hit {
   readonly primaryKey: Span;
 }
 
+const writer = new ByteWriter();
+
 export function writeContinuation({ averageLength, weights }: Statistics, last: Hit): Span {
   writer.recycle();
   for (const number of [averageLength, ...weights, last.score]) writeDouble(writer, number);
@@ -25,5 +27,3 @@ export function readContinuation(position: Span, clauses: number): [Statistics, 
   const statistics = { averageLength: next(), weights: Array.from({ length: clauses }, next) };
   return [statistics, { score: next(), primaryKey: reader }];
 }
-
-const writer = new ByteWriter();

@@ -6,7 +6,7 @@ const RADIX = 256;
 const FEW_ITEMS = 24;
 
 /**
- * Sorts distinct tokens that share their first `depth` bytes, a byte at a time. A comparison sort took
+ * Sorts distinct tokens that share their first `depth` bytes, a byte at a time. A comparison sort would take
  * as long as all the rest of inverting.
  */
 export function sortByText<Item extends { readonly text: Span }>(

@@ -7,9 +7,10 @@ import { LENGTHS, numberedKey } from "./layout.js";
 
 export const CHUNK_DOCUMENTS = 256;
 const LENGTH_BYTES = 2;
+const CHUNK_BYTES = CHUNK_DOCUMENTS * LENGTH_BYTES;
+const ZEROS = new Uint8Array(CHUNK_BYTES);
 /** A rare word's documents seldom share a chunk, so the first lengths are read without keeping theirs. */
 const MAX_GLANCES = 48;
-const CHUNK_BYTES = CHUNK_DOCUMENTS * LENGTH_BYTES;
 /** A longer document is ranked as if it had this many tokens. */
 export const MAX_LENGTH = 0xffff;
 
@@ -82,5 +83,3 @@ export class Lengths {
     return offset;
   }
 }
-
-const ZEROS = new Uint8Array(CHUNK_BYTES);

@@ -3,7 +3,7 @@ const KEPT_CAPACITY = 2 ** 18;
 
 /**
  * The token positions that one search collects, in memory that the next one reuses. Growing a new array
- * for each term took a third of the time of a phrase.
+ * for each term would take a third of the time of a phrase.
  */
 export class Positions {
   /** It is replaced as it grows, and an old one still holds what it did. */

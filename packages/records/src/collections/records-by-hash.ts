@@ -9,7 +9,7 @@ const EMPTY_HASH = 0;
  * Records by hash, each with a number that the owner keeps its notes under. A `Map` would do, but a hit
  * in a large one waits for main memory three times more. Hashes must not be zero.
  */
-export class RecordTable {
+export class RecordsByHash {
   count = 0;
   /** For each slot, a hash and a note. */
   private cells = new Int32Array(2 * FIRST_SLOTS);
