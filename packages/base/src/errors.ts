@@ -71,6 +71,13 @@ export function tooLarge(
   return new CoppiceError("TOO_LARGE", `${what} takes ${bytes} bytes; the limit is ${maxBytes}`, details);
 }
 
+const MAX_QUOTED_UNITS = 200;
+
+/** A caller's name for something, fit for a message: cut short, and with its control characters escaped. */
+export function quoted(name: string): string {
+  return JSON.stringify(name.slice(0, MAX_QUOTED_UNITS));
+}
+
 /** Guards against our own bugs. Bad input gets a coded error instead. */
 export function assert(condition: unknown, broken: string): asserts condition {
   if (!condition) throw new Error(`Coppice has a bug: ${broken}`);

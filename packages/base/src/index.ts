@@ -10,8 +10,10 @@ export {
   type ErrorCode,
   type ErrorDetails,
   invalid,
+  quoted,
   tooLarge,
 } from "./errors.js";
+export { decodeHex, encodeHex } from "./hex.js";
 export { type Runtime, randomInteger, systemRuntime } from "./runtime.js";
 export { Scheduler } from "./scheduler.js";
 export { allocate, keep, Slab } from "./slab.js";

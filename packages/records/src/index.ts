@@ -25,7 +25,7 @@ export * from "./indexing/index-kind.js";
 export { ExactSum } from "./indexing/exact-sum.js";
 export { type Field, readValue, writeValue } from "./keys/field.js";
 export { type Column, type FanOut, Keys, MAX_KEY_BYTES, type Values } from "./keys/keys.js";
-export { COMPUTED, type ComputedValue, DOUBLE, type Order, type Timestamp } from "./keys/order.js";
+export { COMPUTED, type ComputedValue, DOUBLE, type Order } from "./keys/order.js";
 export { type Row, readStamp, type Stamp, unstamped, versionOf, writeStamp } from "./keys/row.js";
 export type { KeySpace, SpaceKey, WritableSpace } from "./space/key-space.js";
 export { past } from "./space/past.js";

@@ -1,6 +1,7 @@
 import {
   type ByteReader,
   type ByteWriter,
+  type CoppiceError,
   invalid,
   readElement,
   reverseLast,
@@ -52,4 +53,9 @@ export function acceptValue(path: string, order: Order, input: unknown): unknown
   const value = order.accept(input);
   if (value !== undefined) return value;
   throw invalid(`${path} takes ${order.expected}`, { field: path, value: input });
+}
+
+/** The error for a field that cannot be used as it was asked to be. */
+export function unsuitable(field: Field, reason: string): CoppiceError {
+  return invalid(`${field.path} ${reason}`, { field: field.path });
 }

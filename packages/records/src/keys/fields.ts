@@ -1,4 +1,4 @@
-import { CoppiceError } from "@coppice/base";
+import { CoppiceError, invalid, quoted } from "@coppice/base";
 import { type AnyRecord, type Descriptor, type FieldDescriptor, TIMESTAMP } from "../proto/index.js";
 import type { Computed } from "./expression.js";
 import { acceptValue, type Field } from "./field.js";
@@ -35,11 +35,10 @@ export class Fields {
 
   /** Like `find`, but an unknown path is `INVALID`. */
   get(path: string): Field {
-    if (typeof path !== "string") throw new CoppiceError("INVALID", "a field is named by a string");
+    if (typeof path !== "string") throw invalid("a field is named by a string");
     const field = this.find(path);
     if (field !== undefined) return field;
-    const name = JSON.stringify(path.slice(0, 200));
-    throw new CoppiceError("INVALID", `${this.messageName} has no field ${name}`, { field: path });
+    throw invalid(`${this.messageName} has no field ${quoted(path)}`, { field: path });
   }
 
   /** Adds a field that is read from the row and not from the message. */

@@ -1,7 +1,9 @@
 import {
   type ByteWriter,
   CoppiceError,
+  decodeHex,
   type Element,
+  encodeHex,
   writeBoolean,
   writeBytes,
   writeDouble,
@@ -11,6 +13,8 @@ import {
   writeString,
   writeVersionstamp,
 } from "@coppice/base";
+import type { Timestamp } from "../proto/message-type.js";
+import { enumeration } from "../proto/runtime/enumeration.js";
 import { isVersion } from "./row.js";
 
 /**
@@ -86,23 +90,18 @@ export function int32Order(field: string, signed: boolean): Order<number | bigin
 
 /** Enums sort by number. A number without a name stays a number. */
 export function enumOrder(numbers: Readonly<Record<string, number>>): Order<string | number> {
-  const byName = new Map(Object.entries(numbers));
-  // Reversed, so that the first of several aliases is the one that stays.
-  const byNumber = new Map([...byName].reverse().map(([name, number]) => [number, name]));
-  const numberOf = (value: unknown) => (typeof value === "string" ? byName.get(value) : value);
-  const revive = (number: unknown) => byNumber.get(number as number) ?? (number as number);
+  const { fromNumber, toNumber } = enumeration(numbers);
+  const accept = (input: unknown) => {
+    const number = toNumber(input as string | number);
+    return Number.isSafeInteger(number) ? fromNumber(number) : undefined;
+  };
   return order(
     "enum",
     "one of the enum's names, or an integer",
-    (input) => (Number.isSafeInteger(numberOf(input)) ? revive(numberOf(input)) : undefined),
-    (writer, value) => writeInteger(writer, numberOf(value) as number),
-    revive,
+    accept,
+    (writer, value) => writeInteger(writer, toNumber(value)),
+    (element) => fromNumber(element as number),
   );
-}
-
-export interface Timestamp {
-  readonly seconds: bigint;
-  readonly nanos: number;
 }
 
 const NANOS_PER_SECOND = 1_000_000_000n;
@@ -141,12 +140,8 @@ export const VERSION = order(
   "version",
   "a version",
   (input) => (isVersion(input) ? input : undefined),
-  (writer, version) =>
-    writeVersionstamp(
-      writer,
-      Uint8Array.from(version.match(/../g)!, (digits) => Number.parseInt(digits, 16)),
-    ),
-  (element) => Array.from(element as Uint8Array, (byte) => byte.toString(16).padStart(2, "0")).join(""),
+  (writer, version) => writeVersionstamp(writer, decodeHex(version)),
+  (element) => encodeHex(element as Uint8Array),
 );
 
 /** What a `computed` function may return. Mixed types sort as bytes, strings, numbers, booleans. */

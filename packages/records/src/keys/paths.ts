@@ -1,10 +1,11 @@
+import type { Timestamp } from "../proto/message-type.js";
 import type { Computed, Descending, Each } from "./expression.js";
-import type { Timestamp } from "./order.js";
 
 // The compile-time mirror of `Fields` and `Keys`. `F` is a message's type with its virtual fields.
 
 type Leaf = string | number | bigint | boolean | Uint8Array;
-type IsOpen<T> = string extends keyof T ? true : false;
+/** Whether `T` has any field, as a `parseProto` type does. */
+export type IsOpen<T> = string extends keyof T ? true : false;
 type Depth = [never, 0, 1, 2, 3];
 
 /** The dotted paths of `F`. Past four levels any path is let through, and checked at run time. */

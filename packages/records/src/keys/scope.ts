@@ -1,7 +1,7 @@
 import { CoppiceError, invalid } from "@coppice/base";
 import type { AnyRecord } from "../proto/index.js";
 import { isComputed, isDescending, isEach } from "./expression.js";
-import type { Field } from "./field.js";
+import { type Field, unsuitable } from "./field.js";
 import type { Fields } from "./fields.js";
 import { COMPUTED, type Order } from "./order.js";
 import { type Row, unstamped } from "./row.js";
@@ -120,8 +120,4 @@ export function fieldOf(fields: Fields, expression: unknown): Field {
   if (isComputed(expression)) return fields.get(expression.computed);
   if (typeof expression === "string") return fields.get(expression);
   throw invalid("expected a field path, an array, desc(), each(), versionstamp() or computed()");
-}
-
-function unsuitable(field: Field, reason: string): CoppiceError {
-  return invalid(`${field.path} ${reason}`, { field: field.path });
 }

@@ -4,7 +4,7 @@ export { type FieldHistory, mergeFieldHistory } from "./history.js";
 export { joinFieldHistories } from "./join-histories.js";
 export { parseJson } from "./json/literals.js";
 export { formatTimestamp } from "./json/well-known.js";
-export type { AnyRecord, Codec, MessageType } from "./message-type.js";
+export type { AnyRecord, Codec, MessageType, Timestamp } from "./message-type.js";
 export type { ProtoSource } from "./parse/file.js";
 export { loadSchema, type ProtoSchema } from "./parse/link.js";
 export { type Proto, type ProtoOptions, parseProto, protoOf, typeFromDescriptor } from "./proto.js";

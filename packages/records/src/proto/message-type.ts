@@ -6,6 +6,12 @@ import type { FieldHistory } from "./history.js";
 // biome-ignore lint/suspicious/noExplicitAny: `parseProto` types are checked at run time alone.
 export type AnyRecord = { readonly [field: string]: any };
 
+/** A `google.protobuf.Timestamp`, as records hold it. */
+export interface Timestamp {
+  readonly seconds: bigint;
+  readonly nanos: number;
+}
+
 /** A protobuf message type. Records come out as `Out` and go in as `In`. */
 export interface MessageType<Out = AnyRecord, In = AnyRecord> {
   /** The full name. */

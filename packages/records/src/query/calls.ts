@@ -27,7 +27,7 @@ export function runQuery(store: Store, query: unknown): Page<AnyRecord> {
   return { items, next: rows.next() ? sealPosition(store, request, position) : undefined };
 }
 
-export function explainQuery(store: Store, query: unknown = {}): Explanation {
+export function explainQuery(store: Store, query: unknown): Explanation {
   // An iterator takes no limit, and has no need of an order that a continuation can name.
   const paged = (query as { limit?: unknown } | null)?.limit !== undefined;
   return explainPlan(store, planQuery(store, checkQuery(Prepared.of(store.table), query, paged)));

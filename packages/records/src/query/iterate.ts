@@ -13,7 +13,7 @@ import { openPlan } from "./run/open.js";
 import type { Rows } from "./run/rows.js";
 
 /** All matches of `query`, read as they are asked for. A wrong query throws at once. */
-export function iterateQuery(source: Source, table: Table, query: unknown = {}): IterableIterator<AnyRecord> {
+export function iterateQuery(source: Source, table: Table, query: unknown): IterableIterator<AnyRecord> {
   const lease = source.lease();
   try {
     return new QueryIterator(lease, table, query);

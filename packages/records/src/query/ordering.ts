@@ -1,7 +1,7 @@
 import { ByteReader, type ByteWriter, invalid, type Span } from "@coppice/base";
 import { appendPrimaryKey, primaryKeyOf } from "../indexing/entry.js";
 import { isDescending } from "../keys/expression.js";
-import { readValue, writeValue } from "../keys/field.js";
+import { readValue, unsuitable, writeValue } from "../keys/field.js";
 import { type Column, Keys, type Values } from "../keys/keys.js";
 import type { Row } from "../keys/row.js";
 import type { Table } from "../schema/table.js";
@@ -38,7 +38,7 @@ export class Ordering {
     for (const { field, order, descending } of this.keys.columns) {
       const value = field.read(row);
       if (Array.isArray(value)) {
-        throw invalid(`${field.path} gave an array, which has no order`, { field: field.path });
+        throw unsuitable(field, "gave an array, which has no order");
       }
       writeValue(writer, order, value, descending);
     }

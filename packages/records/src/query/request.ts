@@ -1,4 +1,4 @@
-import { checkInteger, checkOptions, invalid, type Span } from "@coppice/base";
+import { checkInteger, checkOptions, invalid, quoted, type Span } from "@coppice/base";
 import type { Field } from "../keys/field.js";
 import { parseWhere } from "./filter/parse.js";
 import { ALWAYS, type Predicate } from "./filter/predicate.js";
@@ -77,7 +77,7 @@ function routeNamed({ routes, table }: Prepared, name: unknown): Route {
   if (typeof name !== "string") throw invalid("index takes the name of an index");
   const exists = table.indexes.some((index) => index.name === name);
   const problem = exists ? "is of a kind that queries cannot scan" : "does not exist";
-  throw invalid(`index ${JSON.stringify(name.slice(0, 200))} of ${table.name} ${problem}`, {
+  throw invalid(`index ${quoted(name)} of ${table.name} ${problem}`, {
     collection: table.name,
     index: name,
   });

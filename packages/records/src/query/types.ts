@@ -1,11 +1,10 @@
 import type { Descending } from "../keys/expression.js";
-import type { Timestamp } from "../keys/order.js";
-import type { Input, Path, ValueAt } from "../keys/paths.js";
+import type { Input, IsOpen, Path, ValueAt } from "../keys/paths.js";
+import type { Timestamp } from "../proto/message-type.js";
 
 // `F` is a message's type with its virtual fields. A `parseProto` type is open: it has any field.
 
 type Scalar = string | number | bigint | boolean | Uint8Array | Timestamp;
-type IsOpen<T> = string extends keyof T ? true : false;
 
 /** The tests of one value. All that are given must hold. */
 export interface Operators<V> {

@@ -1,8 +1,9 @@
+import { quoted } from "@coppice/base";
 import type { Catalog, Table } from "@coppice/records";
 import { Summary } from "../aggregate/summary.js";
 import { keyConstants } from "../key-select.js";
 import type { Statement } from "../syntax/ast.js";
-import { faultAt, quoted } from "../syntax/errors.js";
+import { faultAt } from "../syntax/errors.js";
 import { Get } from "./get.js";
 import type { Program } from "./program.js";
 import { Scope } from "./scope.js";

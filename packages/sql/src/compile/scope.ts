@@ -1,6 +1,7 @@
+import { quoted } from "@coppice/base";
 import type { Field, Fields, Table } from "@coppice/records";
 import type { Aggregate, Column, Statement, Term } from "../syntax/ast.js";
-import { faultAt, quoted } from "../syntax/errors.js";
+import { faultAt } from "../syntax/errors.js";
 import { upperCase } from "../syntax/lexer.js";
 
 /** A column of the result, once `*` is spelled out. */

@@ -25,8 +25,3 @@ export function locating<T>(text: string, at: number, work: () => T): T {
     throw faultAt(text, at, error.message, error.code, { field, value });
   }
 }
-
-/** A name from the statement, cut short and with its control characters escaped. */
-export function quoted(name: string): string {
-  return JSON.stringify(name.slice(0, 200));
-}

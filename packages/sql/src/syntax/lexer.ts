@@ -1,5 +1,6 @@
+import { decodeHex, quoted } from "@coppice/base";
 import type { Literal } from "./ast.js";
-import { faultAt, quoted } from "./errors.js";
+import { faultAt } from "./errors.js";
 
 /** A `word` is a keyword or a bare name; a `name` was quoted, and is never a keyword. */
 export type TokenKind = "word" | "name" | "literal" | "symbol" | "end";
@@ -82,11 +83,7 @@ function readBlob(text: string, at: number): Token {
   if (content.length % 2 === 1 || /[^\da-f]/i.test(content)) {
     throw faultAt(text, at, "a blob takes pairs of hexadecimal digits");
   }
-  return literal(
-    at,
-    end,
-    Uint8Array.from(content.match(/../g) ?? [], (pair) => Number.parseInt(pair, 16)),
-  );
+  return literal(at, end, decodeHex(content));
 }
 
 /** An integer stays exact: past 2^53 it is a bigint. */

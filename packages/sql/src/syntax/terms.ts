@@ -1,5 +1,5 @@
+import { quoted } from "@coppice/base";
 import type { Aggregate, AggregateName, Column, Constant, Literal, Term } from "./ast.js";
-import { quoted } from "./errors.js";
 import { UNSUPPORTED } from "./keywords.js";
 import type { Tokens } from "./tokens.js";
 

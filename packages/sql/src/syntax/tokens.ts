@@ -1,5 +1,5 @@
-import type { CoppiceError } from "@coppice/base";
-import { faultAt, quoted } from "./errors.js";
+import { type CoppiceError, quoted } from "@coppice/base";
+import { faultAt } from "./errors.js";
 import { RESERVED, UNSUPPORTED } from "./keywords.js";
 import { readToken, type Token } from "./lexer.js";
 

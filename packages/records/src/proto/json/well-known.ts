@@ -1,5 +1,5 @@
-import type { AnyRecord } from "../message-type.js";
-import { checkDepth, isObject, NANOS_PER_SECOND, type Timestamp } from "../runtime/check.js";
+import type { AnyRecord, Timestamp } from "../message-type.js";
+import { checkDepth, isObject, NANOS_PER_SECOND } from "../runtime/check.js";
 import { fieldError, kindOf, wrongType } from "../runtime/field-error.js";
 import { AS_IS, type JsonForm, SCALAR_FORMS } from "./scalars.js";
 

@@ -1,4 +1,5 @@
 import type { ScalarType } from "../descriptor.js";
+import type { Timestamp } from "../message-type.js";
 import { MAX_DEPTH, SCALARS } from "../scalars.js";
 import { fieldError, kindOf, within, wrongType } from "./field-error.js";
 import { parseMapKey, setEntry } from "./maps.js";
@@ -12,11 +13,6 @@ type CheckElement = (value: unknown, field: string) => unknown;
 const MIN_SECONDS = -62_135_596_800n;
 const MAX_SECONDS = 253_402_300_799n;
 export const NANOS_PER_SECOND = 1e9;
-
-export interface Timestamp {
-  readonly seconds: bigint;
-  readonly nanos: number;
-}
 
 /** False for arrays, dates, maps and the like, which would otherwise pass for empty messages. */
 export function isObject(value: unknown): value is Record<string, unknown> {

@@ -1,4 +1,4 @@
-import { ByteWriter } from "@coppice/base";
+import { ByteWriter, encodeHex } from "@coppice/base";
 import type { Fields } from "../../keys/fields.js";
 import type { Row } from "../../keys/row.js";
 import { parseWhere } from "./parse.js";
@@ -16,8 +16,7 @@ export class Filter {
 
   /** Names the filter by field numbers and values, so that it survives a rename. */
   get signature(): string {
-    const bytes = writeSignature(new ByteWriter(), this.predicate).subarray();
-    return Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
+    return encodeHex(writeSignature(new ByteWriter(), this.predicate).subarray());
   }
 }
 

@@ -1,5 +1,5 @@
-import { CoppiceError, invalid } from "@coppice/base";
-import type { Field } from "../../keys/field.js";
+import { CoppiceError, invalid, quoted } from "@coppice/base";
+import { type Field, unsuitable } from "../../keys/field.js";
 import type { Fields } from "../../keys/fields.js";
 import { valuesAmong, valuesComparing, valuesStartingWith } from "./operand.js";
 import { ALWAYS, allOf, anyOf, Has, isUnset, type Predicate, within } from "./predicate.js";
@@ -54,7 +54,8 @@ class WhereParser {
       return this.operator(field, "eq", condition, negated);
     }
     const operators = Object.keys(condition);
-    if (operators.length === 0) throw refusal(field, `has an empty condition; give a value, or ${OPERATORS}`);
+    if (operators.length === 0)
+      throw unsuitable(field, `has an empty condition; give a value, or ${OPERATORS}`);
     const parts = operators.map((name) => this.operator(field, name, condition[name], negated));
     return negated ? anyOf(parts) : allOf(parts);
   }
@@ -62,7 +63,7 @@ class WhereParser {
   private operator(field: Field, name: string, operand: unknown, negated: boolean): Predicate {
     if (name === "has") return new Has(field, this.element(field, operand), negated);
     if (operand === null && (name === "eq" || name === "ne")) {
-      if (field.repeated && !field.nullable) throw refusal(field, "is repeated, and never unset: use has");
+      if (field.repeated && !field.nullable) throw unsuitable(field, "is repeated, and never unset: use has");
       return isUnset(field, negated !== (name === "ne"));
     }
     const values = this.values(field, name, operand);
@@ -83,26 +84,23 @@ class WhereParser {
       case "startsWith":
         return valuesStartingWith(field, present(field, name, operand));
       case "in":
-        if (!Array.isArray(operand)) throw refusal(field, "needs an array for in");
+        if (!Array.isArray(operand)) throw unsuitable(field, "needs an array for in");
         this.spend(operand.length);
         for (const value of operand) present(field, name, value);
         return valuesAmong(field, operand);
       default:
-        throw refusal(
-          field,
-          `has the unknown operator ${JSON.stringify(name.slice(0, 200))}; use ${OPERATORS}`,
-        );
+        throw unsuitable(field, `has the unknown operator ${quoted(name)}; use ${OPERATORS}`);
     }
   }
 
   private element(field: Field, operand: unknown): Predicate {
     present(field, "has", operand);
     if (!field.repeated && field.order?.name !== "computed") {
-      throw refusal(field, "is not repeated, so has cannot test it");
+      throw unsuitable(field, "is not repeated, so has cannot test it");
     }
     if (field.order === undefined) return this.nested(field.elements()!, "has", operand, false);
     if (isPlainObject(operand) && "has" in operand)
-      throw refusal(field, "holds values, which have no elements");
+      throw unsuitable(field, "holds values, which have no elements");
     const element: Field = { ...field, repeated: false, nullable: false, read: (row) => row.record };
     return this.condition(element, operand, false);
   }
@@ -119,8 +117,8 @@ class WhereParser {
 }
 
 function present(field: Field, operator: string, operand: unknown): unknown {
-  if (operand === undefined) throw refusal(field, "is compared with undefined; use null to mean unset");
-  if (operand === null) throw refusal(field, `cannot take null for ${operator}; only eq and ne can`);
+  if (operand === undefined) throw unsuitable(field, "is compared with undefined; use null to mean unset");
+  if (operand === null) throw unsuitable(field, `cannot take null for ${operator}; only eq and ne can`);
   return operand;
 }
 
@@ -138,8 +136,4 @@ function isPlainObject(value: unknown): value is Record<string, unknown> {
     prototype === null ||
     (prototype.constructor?.name === "Object" && Object.getPrototypeOf(prototype) === null)
   );
-}
-
-function refusal({ path }: Field, reason: string): CoppiceError {
-  return invalid(`${path} ${reason}`, { field: path });
 }

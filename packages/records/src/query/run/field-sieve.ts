@@ -2,8 +2,9 @@ import { ByteReader, ByteWriter, compareSpans, EMPTY, encodeText, readElement, S
 import { recordStart } from "../../collections/row-format.js";
 import type { Field } from "../../keys/field.js";
 import type { Fields } from "../../keys/fields.js";
-import { DOUBLE, type Order, type Timestamp } from "../../keys/order.js";
+import { DOUBLE, type Order } from "../../keys/order.js";
 import { type FieldDescriptor, tagOf, VARINT, WireReader, wireTypeOf } from "../../proto/index.js";
+import type { Timestamp } from "../../proto/message-type.js";
 import { type Comparator, comparatorOf } from "../filter/compare.js";
 import type { Within } from "../filter/predicate.js";
 import { type Cut, ValueSet } from "../filter/value-set.js";
