@@ -5,7 +5,7 @@ export type * from "./keys/paths.js";
 export * from "./lists/index.js";
 export * from "./proto/index.js";
 export { declareSchema } from "./schema/declare.js";
-export type { FieldsOf, IndexReaders, Indexes, Schema, TableDefinition } from "./schema/definition.js";
+export type { FieldsOf, Schema } from "./schema/definition.js";
 
 // Using a database
 export type { IndexStatus } from "./background/status.js";
@@ -15,7 +15,7 @@ export * from "./query/index.js";
 export type { CollectionInfo, SchemaInfo } from "./schema/info.js";
 export type { Usage } from "./tenants/header.js";
 export type { TenantName } from "./tenants/tenant-id.js";
-export type { TenantRange, Tenants } from "./tenants/tenants.js";
+export type { TenantRange } from "./tenants/tenants.js";
 export type * from "./types.js";
 
 // Writing an index kind
@@ -24,10 +24,10 @@ export * from "./indexing/entry.js";
 export * from "./indexing/index-kind.js";
 export { ExactSum } from "./indexing/exact-sum.js";
 export { type Field, readValue, writeValue } from "./keys/field.js";
-export { type Column, type FanOut, Keys, MAX_KEY_BYTES, type Values } from "./keys/keys.js";
-export { COMPUTED, type ComputedValue, DOUBLE, type Order } from "./keys/order.js";
+export { type Column, Keys, type Values } from "./keys/keys.js";
+export { COMPUTED, DOUBLE, type Order } from "./keys/order.js";
 export { type Row, readStamp, type Stamp, unstamped, versionOf, writeStamp } from "./keys/row.js";
-export type { KeySpace, SpaceKey, WritableSpace } from "./space/key-space.js";
+export type { KeySpace, WritableSpace } from "./space/key-space.js";
 export { past } from "./space/past.js";
 export type { Scan } from "./space/scan.js";
 
@@ -39,20 +39,14 @@ export { storedVersion } from "./collections/if-version.js";
 export { Core, type CoreEngine, type Parts } from "./core.js";
 export { ERA_RANGE } from "./keys/row.js";
 export { coreOf } from "./database.js";
-export { type Internals, internalsOf } from "./handles.js";
+export { internalsOf } from "./handles.js";
 export { Fields } from "./keys/fields.js";
 export { Catalog } from "./schema/catalog.js";
-export type { Index, Table } from "./schema/table.js";
+export type { Table } from "./schema/table.js";
 export { NO_TENANT, PLAIN_SPACE, sideSpaceOf } from "./space/layout.js";
-export type { Source } from "./tenants/source.js";
 export { TenantId } from "./tenants/tenant-id.js";
 export type { TenantView } from "./tenants/tenant-view.js";
 export { TenantWriter } from "./tenants/tenant-writer.js";
-export { jsonNameOf, siblingsOf } from "./proto/descriptor.js";
-export { setEntry } from "./proto/runtime/maps.js";
-export { WireReader } from "./proto/runtime/reader.js";
-export { DELIMITED, SCALARS, tagOf, wireTypeOf } from "./proto/scalars.js";
-export { enumeration } from "./proto/runtime/enumeration.js";
 
 // For cluster mode, which keeps each tenant in a tree of its own and the schema outside them all
 export { checkContents, MAX_PROBLEMS } from "./check/database.js";

@@ -1,6 +1,5 @@
-export { type KeySelect, keySelectOf } from "./key-select.js";
+export { keySelectOf } from "./key-select.js";
 export type { Parameters } from "./parameters.js";
 export { RowShape, type SqlRow } from "./row-shape.js";
 export { firstRows, sql } from "./sql.js";
-export type * from "./syntax/ast.js";
 export { parse } from "./syntax/parse.js";

@@ -1,7 +1,7 @@
 import { ByteWriter, CoppiceError, compareSpans, invalid, type Span } from "@coppice/base";
 import { type Row, type Stamp, unstamped, versionOf, writeStamp } from "../keys/row.js";
 import type { AnyRecord } from "../proto/index.js";
-import { keysToDelete } from "../query/index.js";
+import { keysToDelete } from "../query/calls.js";
 import type { Table } from "../schema/table.js";
 import type { Source } from "../tenants/source.js";
 import { TenantWriter } from "../tenants/tenant-writer.js";

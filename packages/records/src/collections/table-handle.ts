@@ -1,4 +1,5 @@
-import { countWhere, explainQuery, iterateQuery, runQuery } from "../query/index.js";
+import { countWhere, explainQuery, runQuery } from "../query/calls.js";
+import { iterateQuery } from "../query/iterate.js";
 import type { Table } from "../schema/table.js";
 import type { Source } from "../tenants/source.js";
 import { Store } from "./store.js";

@@ -1,5 +1,5 @@
 import type { WriteOptions } from "../collections/if-version.js";
-import type { Queryable } from "../query/index.js";
+import type { Queryable } from "../query/types.js";
 import type { FieldsOf, IndexReaders } from "../schema/definition.js";
 
 /** One slot of a list. */

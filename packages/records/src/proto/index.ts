@@ -1,13 +1,13 @@
-export { type Descriptor, type FieldDescriptor, type ScalarType, TIMESTAMP } from "./descriptor.js";
+export { type Descriptor, type FieldDescriptor, jsonNameOf, siblingsOf, TIMESTAMP } from "./descriptor.js";
 export { GENERATED_HEADER, generateModule } from "./generate/module.js";
-export { type FieldHistory, mergeFieldHistory } from "./history.js";
-export { joinFieldHistories } from "./join-histories.js";
 export { parseJson } from "./json/literals.js";
 export { formatTimestamp } from "./json/well-known.js";
 export type { AnyRecord, Codec, MessageType, Timestamp } from "./message-type.js";
 export type { ProtoSource } from "./parse/file.js";
 export { loadSchema, type ProtoSchema } from "./parse/link.js";
 export { type Proto, type ProtoOptions, parseProto, protoOf, typeFromDescriptor } from "./proto.js";
+export { enumeration } from "./runtime/enumeration.js";
 export { type ProtoRuntimeTypes, protoRuntime } from "./runtime/index.js";
+export { setEntry } from "./runtime/maps.js";
 export { WireReader } from "./runtime/reader.js";
-export { tagOf, VARINT, wireTypeOf } from "./scalars.js";
+export { DELIMITED, SCALARS, tagOf, wireTypeOf } from "./scalars.js";

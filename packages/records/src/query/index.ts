@@ -1,8 +1,8 @@
-export { countWhere, explainQuery, keysToDelete, runQuery } from "./calls.js";
-// The planner's own terms, for a front end other than `query`, such as SQL.
+// The types of a query, and the planner's own terms for another front end, such as SQL.
+
 export { explainPlan } from "./explain.js";
 export { type Comparator, comparatorOf } from "./filter/compare.js";
-export { compileFilter, type Filter } from "./filter/filter.js";
+export type { Filter } from "./filter/filter.js";
 export { type Comparison, orderOf, valuesComparing, valuesStartingWith } from "./filter/operand.js";
 export { MAX_FILTER_TERMS } from "./filter/parse.js";
 export {
@@ -16,11 +16,10 @@ export {
   within,
 } from "./filter/predicate.js";
 export { compareNullable } from "./filter/value-set.js";
-export { iterateQuery } from "./iterate.js";
 export type { Plan } from "./plan/plan.js";
 export { planRequest } from "./plan/planner.js";
 export { findTotals, type TotalsAccess } from "./plan/totals.js";
 export { Prepared } from "./prepared.js";
 export { type Request, requestAll } from "./request.js";
 export { openPlan } from "./run/open.js";
-export type { Explanation, Operators, OrderBy, Page, Query, Queryable, Selected, Where } from "./types.js";
+export type { Explanation, OrderBy, Page, Query, Selected, Where } from "./types.js";

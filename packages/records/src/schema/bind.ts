@@ -5,8 +5,8 @@ import { type Computed, isComputed } from "../keys/expression.js";
 import type { Field } from "../keys/field.js";
 import { Keys } from "../keys/keys.js";
 import { fieldOf } from "../keys/scope.js";
+import { compileFilter } from "../query/filter/filter.js";
 import { fieldsOf } from "../query/filter/predicate.js";
-import { compileFilter } from "../query/index.js";
 import { encodeOptions } from "./options-json.js";
 import type { Index } from "./table.js";
 

@@ -1,5 +1,5 @@
 import { CoppiceError } from "@coppice/base";
-import { mergeFieldHistory } from "../proto/index.js";
+import { mergeFieldHistory } from "../proto/history.js";
 import { type Binding, defining } from "./bind.js";
 import { Catalog } from "./catalog.js";
 import type { Declaration, DeclaredTable } from "./declare.js";

@@ -1,6 +1,7 @@
 import { decodeText, EMPTY, encodeText } from "@coppice/base";
 import type { Reader, Writer } from "@coppice/btree";
-import type { Descriptor, FieldHistory } from "../proto/index.js";
+import type { FieldHistory } from "../proto/history.js";
+import type { Descriptor } from "../proto/index.js";
 import { FIRST_SCHEMA_SPACE, SCHEMA_SPACE, sideSpaceOf } from "../space/layout.js";
 import { encodeNumber, readNumber } from "../space/numbers.js";
 import { systemSpace, writableSystemSpace } from "../space/system.js";

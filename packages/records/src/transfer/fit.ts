@@ -1,5 +1,6 @@
 import { CoppiceError, EMPTY } from "@coppice/base";
-import { joinFieldHistories, mergeFieldHistory } from "../proto/index.js";
+import { mergeFieldHistory } from "../proto/history.js";
+import { joinFieldHistories } from "../proto/join-histories.js";
 import { defining } from "../schema/bind.js";
 import { isSameKey, type StoredSchema, type StoredTable } from "../schema/stored-schema.js";
 import { sideSpaceOf } from "../space/layout.js";

@@ -54,7 +54,7 @@ export interface Custom {
 }
 
 /** Made by `allOf` and `anyOf`, so no part is of the junction's own kind, and no two are `Within` one field. */
-export class Junction {
+class Junction {
   constructor(
     readonly kind: "and" | "or",
     readonly parts: readonly Predicate[],
