@@ -1,4 +1,4 @@
-// What the author of an index kind works with. The built-in kinds have no other way into the record layer.
+// What the author of an index kind works with. The built-in kinds call nothing else in the record layer.
 
 export {
   ByteReader,

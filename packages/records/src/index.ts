@@ -19,7 +19,6 @@ export type { TenantRange } from "./tenants/tenants.js";
 export type * from "./types.js";
 
 // Writing an index kind
-
 export * from "./indexing/entry.js";
 export * from "./indexing/index-kind.js";
 export { ExactSum } from "./indexing/exact-sum.js";

@@ -51,17 +51,9 @@ export class Store {
       details,
     );
   }
-
-  /** A continuation that holds `position`, bound to this tenant, this collection and `query`. */
-  seal(query: string, position: Span): string {
-    return sealToken(this.view.id.key, `${this.table.name} ${query}`, position);
-  }
-
-  unseal(query: string, token: unknown): Span {
-    return unsealToken(this.view.id.key, `${this.table.name} ${query}`, token);
-  }
 }
 
+/** What an index kind sees of a store. Its fields are private, so a kind has no route to another tenant. */
 class OpenIndex implements IndexView {
   readonly #store: Store;
   readonly #index: Index;
@@ -97,10 +89,14 @@ class OpenIndex implements IndexView {
   }
 
   seal(query: string, position: Span) {
-    return this.#store.seal(`${this.#index.signature} ${query}`, position);
+    return sealToken(this.#store.view.id.key, this.#bindingOf(query), position);
   }
 
   unseal(query: string, token: unknown) {
-    return this.#store.unseal(`${this.#index.signature} ${query}`, token);
+    return unsealToken(this.#store.view.id.key, this.#bindingOf(query), token);
+  }
+
+  #bindingOf(query: string): string {
+    return `${this.#store.table.name} ${this.#index.signature} ${query}`;
   }
 }

@@ -6,7 +6,7 @@ import type { Row, Stamp } from "../keys/row.js";
 import type { Filter } from "../query/index.js";
 import type { KeySpace, WritableSpace } from "../space/key-space.js";
 
-// The public index interface. The built-in kinds use nothing else.
+// The public index interface. The built-in kinds go through it too.
 
 /** A kind of index: how to keep a key space in step with records, and how to read it. */
 export interface IndexKind<Options = never, Reader = unknown> {
