@@ -1,6 +1,7 @@
 import type { Runtime } from "@coppice/base";
 import { GroupCommit, type GroupSource } from "@coppice/wal";
 import type { Operations } from "../engine.js";
+import { PAGE_BYTES } from "../page/layout.js";
 import { replayOperations } from "../tree/operations.js";
 import { PublishedTree } from "../tree/published.js";
 import { expireLeases } from "../tree/snapshots.js";
@@ -87,7 +88,7 @@ export class Committer implements GroupSource {
     this.group = [];
     if (files.log.failure) files.pages.fail(files.log.failure.cause);
     if (error === undefined) this.publish();
-    else if (!files.pages.failure) this.writer.abandonGroup();
+    else if (!files.pages.failure) this.abandon();
     for (const transaction of group) transaction.settle(error);
     if (this.queue.length > 0) this.groupCommit.request();
   }
@@ -129,6 +130,17 @@ export class Committer implements GroupSource {
     for (const transaction of this.queue.slice(this.queueStart)) transaction.settle(error);
     this.queue = [];
     this.queueStart = 0;
+  }
+
+  private abandon(): void {
+    const { writer, files } = this;
+    writer.abandonGroup();
+    try {
+      // The group's pages may have taken the last of the disk, which the log needs for smaller groups.
+      files.pages.truncate(writer.store.space.endPage * PAGE_BYTES);
+    } catch {
+      // They are free pages all the same, and `compact` or `close` cuts them off.
+    }
   }
 
   private publish(): void {

@@ -151,6 +151,15 @@ test("a commit of long values that fills the disk changes nothing, and succeeds 
   expect([(await openKv(disk.crash("power"))).count(), await kv.check()]).toEqual([14, []]);
 });
 
+test("a commit of long values that fills the disk leaves its room to smaller ones", async () => {
+  const { disk, kv, commit } = await beforeBulkCommit();
+  disk.capacityBytes = disk.usedBytes + 1_000_000;
+  await expect(commit()).rejects.toEqual(coded("IO"));
+  for (let i = 0; i < 100; i++) await kv.transact((tx) => tx.put(`small${i}`, "2"));
+  await using found = await openKv(disk.crash("power"));
+  expect([found.count(), await found.check()]).toEqual([101, []]);
+});
+
 test.each([1, 2, 3])("a commit of long values is OUTCOME_UNKNOWN if its sync %i fails", async (failing) => {
   const { disk, kv, commit } = await beforeBulkCommit();
   let syncCount = 0;
