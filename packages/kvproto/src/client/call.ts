@@ -27,8 +27,8 @@ export class Call {
   id = 0;
   /** When the present attempt is given up: the deadline, or sooner if there is another endpoint to try. */
   expiresMs: number;
-  /** How many servers have answered that they cannot serve it now. */
-  refusals = 0;
+  /** Where a server has answered that it cannot serve this call now, as the router knows those places. */
+  refusers: readonly object[] = [];
   encoded: Encoded | undefined = undefined;
   schema: ClientSchema | undefined = undefined;
 

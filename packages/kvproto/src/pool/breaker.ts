@@ -10,7 +10,7 @@ export interface Dispatcher {
   changed(breaker: Breaker): void;
   /** `call` had no effect at `from`, and may be sent again. */
   reroute(call: Call, error: CoppiceError, from: Breaker): void;
-  /** The server at `from` cannot serve this read now. */
+  /** The server at `from` cannot serve this call now. */
   refused(call: Call, error: CoppiceError, from: Breaker): void;
 }
 

@@ -167,15 +167,18 @@ test("a standby takes over from a failed primary, until a probe finds it back", 
   expect(await reading.stop()).toEqual([]);
 });
 
-test("a write that the primary refuses goes to a standby, and fails only if all refuse it", async () => {
-  const dbs = [await notesDb(), await notesDb()];
-  const [primary, standby] = await Promise.all(dbs.map((db) => testServer(db, BY_GRANT)));
-  const { acme } = await poolOf({ primary: at(primary), standbys: [at(standby)] });
+test("a write that the primary refuses goes to each standby in turn, and fails only if all refuse it", async () => {
+  const dbs = [await notesDb(), await notesDb(), await notesDb()];
+  const [primary, ...standbys] = await Promise.all(dbs.map((db) => testServer(db, BY_GRANT)));
+  const { acme } = await poolOf({ primary: at(primary), standbys: standbys.map(at) });
   await acme.notes.put({ id: "before" });
   await dbs[0].close();
   await acme.notes.put({ id: "after" });
   expect(["before", "after"].map((id) => dbs[1].tenant("acme").notes.has(id))).toEqual([false, true]);
   await dbs[1].close();
+  await acme.notes.put({ id: "last" });
+  expect(["after", "last"].map((id) => dbs[2].tenant("acme").notes.has(id))).toEqual([false, true]);
+  await dbs[2].close();
   await expect(acme.notes.put({ id: "never" })).rejects.toEqual(coded("CLOSED"));
 });
 

@@ -62,15 +62,16 @@ export class Router implements Dispatcher {
     return this.bySlot[this.shards.size === 1 ? 0 : slotOfId(tenant)]!;
   }
 
-  /** `avoid` has just failed `call`, and is used again only if there is no other. */
-  route(call: Call, nowMs: number, avoid?: Breaker): void {
-    const { message, deadlineMs } = call;
+  /** `failed` has just failed `call`. Like those that refused it, it is used again only if there is no other. */
+  route(call: Call, nowMs: number, failed?: Breaker): void {
+    const { message, deadlineMs, refusers } = call;
+    const avoid = failed === undefined ? refusers : [...refusers, failed];
     const { path, writes } = message;
     const shard = this.shardOf(call.tenant);
     const breaker = (writes ? shard.first(path, avoid) : shard.forRead(path, avoid)) ?? shard.first(path);
     if (breaker !== undefined) {
       // A read leaves half its time for another endpoint, in case this one has hung.
-      call.expiresMs = !writes && shard.first(path, breaker) ? (nowMs + deadlineMs) / 2 : deadlineMs;
+      call.expiresMs = !writes && shard.first(path, [breaker]) ? (nowMs + deadlineMs) / 2 : deadlineMs;
       breaker.send(call);
     } else if (shard.first("sql") && message.fallBack?.()) this.route(call, nowMs);
     else this.park(call, shard, nowMs);
@@ -91,9 +92,8 @@ export class Router implements Dispatcher {
   }
 
   refused(call: Call, error: CoppiceError, from: Breaker): void {
-    const shard = this.shardOf(call.tenant);
-    const hasAnother = ++call.refusals < shard.endpoints.length && shard.first(call.message.path, from);
-    if (hasAnother) this.reroute(call, error, from);
+    call.refusers = [...call.refusers, from];
+    if (this.shardOf(call.tenant).first(call.message.path, call.refusers)) this.reroute(call, error, from);
     else call.reject(error);
   }
 

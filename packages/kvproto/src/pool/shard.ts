@@ -27,22 +27,22 @@ export class Shard {
     this.sqlSwitch.kvPercent = kvPercent;
   }
 
-  /** The first breaker for `path` that has not tripped, other than `except`. */
-  first(path: Message["path"], except?: Breaker): Breaker | undefined {
+  /** The first breaker for `path` that has not tripped, other than those in `except`. */
+  first(path: Message["path"], except: readonly object[] = []): Breaker | undefined {
     for (const { endpoint } of this.members) {
       const breaker = endpoint[path];
-      if (breaker.failure === undefined && breaker !== except) return breaker;
+      if (breaker.failure === undefined && !except.includes(breaker)) return breaker;
     }
     return undefined;
   }
 
   /** Like `first`, but by a smooth weighted round robin. An endpoint of weight 0 is the last resort. */
-  forRead(path: Message["path"], except?: Breaker): Breaker | undefined {
+  forRead(path: Message["path"], except: readonly object[]): Breaker | undefined {
     let chosen: Member | undefined;
     let total = 0;
     for (const member of this.members) {
       const breaker = member.endpoint[path];
-      if (member.readWeight === 0 || breaker.failure !== undefined || breaker === except) continue;
+      if (member.readWeight === 0 || breaker.failure !== undefined || except.includes(breaker)) continue;
       member.credit += member.readWeight;
       total += member.readWeight;
       if (chosen === undefined || member.credit > chosen.credit) chosen = member;
