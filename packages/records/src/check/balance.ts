@@ -35,7 +35,7 @@ export class Balance implements EntrySink {
   }
 
   *subtract(space: KeySpace): Steps {
-    const { clash } = this.entries;
+    const { entries } = this;
     const previous = new ByteWriter();
     const pace = new Pace();
     for (const scan = space.scan(); scan.next(); ) {
@@ -43,8 +43,8 @@ export class Balance implements EntrySink {
       const value = scan.value();
       this.count--;
       this.sum = (this.sum - hashEntry(key, value)) | 0;
-      if (clash !== undefined) {
-        this.isUpset ||= previous.length > 0 && clash(previous, key);
+      if (entries.clash !== undefined) {
+        this.isUpset ||= previous.length > 0 && entries.clash(previous, key);
         previous.reset().span(key);
       }
       if (pace.isDue(value.length)) yield undefined;

@@ -1,4 +1,4 @@
-import { collection, index, open, pack, parseProto } from "coppice";
+import { collection, defineIndex, index, open, pack, parseProto } from "coppice";
 import { type Entry, type KvTx, openKv } from "coppice/btree";
 import { memoryVolume } from "coppice/wal";
 import { expect, test } from "vitest";
@@ -32,6 +32,7 @@ test.each<[string, (tx: KvTx, a: Entry, b: Entry) => unknown, string]>([
 const indexedBy = (byBody) => ({ notes: collection(Note, { key: "id", indexes: { byBody } }) });
 const entry = (body: string, id: string) => pack([1, 10, body, id]);
 const SCHEMA = pack([-1, 0]);
+const HEADER = pack([1, 0]);
 
 /** Notes a and b have the bodies x and y, and c has y too. */
 async function indexProblems(damage: (tx: KvTx) => unknown, reopenedWith = index.value("body")) {
@@ -53,6 +54,30 @@ test("check() notices two index entries that have swapped records", async () => 
     for (const [body, id] of ["xb", "ya"]) tx.put(entry(body, id), "");
   });
   expect(problems).toMatch(/byBody: it lacks an entry.*\n.*byBody: it has an entry/);
+});
+
+test("check() reports a tenant's malformed header, and does not throw", async () => {
+  const problems = await indexProblems((tx) => tx.put(HEADER, "x"));
+  expect(problems).toMatch(/collection notes: .*\n.*byBody: /);
+});
+
+test("check() calls a kind's `entries` as methods", async () => {
+  class Keys {
+    clashCount = 0;
+    list(sink, key) {
+      sink.put(key, key);
+    }
+    clash() {
+      this.clashCount++;
+      return false;
+    }
+  }
+  const entries = new Keys();
+  const bound = { update: (space, { key }) => space.put(key, key), reader: () => ({}), entries };
+  const keys = defineIndex({ name: "keys", idempotent: true, bind: () => bound });
+  await using db = await open(":memory:", indexedBy(keys({})));
+  await db.tenant("t").transact((tx) => ["a", "b"].map((id) => tx.notes.put({ id })));
+  expect([await db.check(), entries.clashCount]).toEqual([[], 1]);
 });
 
 test("check() notices a duplicate in a unique index, even if its entries match the records", async () => {

@@ -6,7 +6,7 @@ import { Balance } from "./balance.js";
 import { differences } from "./differences.js";
 import type { Steps } from "./steps.js";
 
-/** The check of one index that is built and has its code. */
+/** The check of one index. One that is being built, or lacks its code, is passed over. */
 export class IndexCheck {
   /** For the pass over the records to fill, if the index can be judged that way. */
   readonly balance: Balance | undefined;
@@ -22,7 +22,9 @@ export class IndexCheck {
   /** Only after the pass over the records. */
   *steps(scratch: () => Writer): Steps {
     const { store, index, balance } = this;
-    if (balance !== undefined) yield* balance.subtract(store.openIndex(index).space);
+    const space = index.lacksCode ? undefined : store.entries(index);
+    if (space === undefined) return;
+    if (balance !== undefined) yield* balance.subtract(space);
     if (!balance?.isEven) yield* compareWithRebuilt(store, index, scratch);
   }
 }

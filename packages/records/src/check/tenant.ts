@@ -23,9 +23,7 @@ export function* checkTenant(view: TenantView, scratch: () => Writer): Iterable<
     const table = view.catalog.tableOf(id);
     const store = new Store(view, table);
     const collection = table.name;
-    const checks = table.indexes
-      .filter((index) => !index.lacksCode && view.isReadable(table, index))
-      .map((index) => new IndexCheck(store, index));
+    const checks = table.indexes.map((index) => new IndexCheck(store, index));
     const balances = checks.flatMap((check) => check.balance ?? []);
     yield* report(`collection ${collection}`, { tenant, collection }, () => checkRecords(store, balances));
     if (table.kind === "list")
