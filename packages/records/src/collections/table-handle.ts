@@ -1,5 +1,7 @@
+import type { AnyRecord } from "../proto/index.js";
 import { countWhere, explainQuery, runQuery } from "../query/calls.js";
 import { iterateQuery } from "../query/iterate.js";
+import type { Explanation, Page } from "../query/types.js";
 import type { Table } from "../schema/table.js";
 import type { Source } from "../tenants/source.js";
 import { Store } from "./store.js";
@@ -19,19 +21,19 @@ export class TableHandle {
     return new Readers(this.#source);
   }
 
-  query(query: unknown) {
+  query(query: unknown): Page<AnyRecord> {
     return runQuery(this.#store(), query);
   }
 
-  iterate(query: unknown = {}) {
+  iterate(query: unknown = {}): IterableIterator<AnyRecord> {
     return iterateQuery(this.#source, this.#table, query);
   }
 
-  count(...where: unknown[]) {
+  count(...where: unknown[]): number {
     return countWhere(this.#store(), where[0], where.length > 0);
   }
 
-  explain(query: unknown = {}) {
+  explain(query: unknown = {}): Explanation {
     return explainQuery(this.#store(), query);
   }
 

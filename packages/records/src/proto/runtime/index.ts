@@ -8,7 +8,8 @@ import { write } from "./write.js";
 
 /** What the modules that `coppice gen` writes run on. Applications have no use for it. */
 export const protoRuntime = {
-  check,
+  // Named, or its declaration would be spelled out through the public entry, in a cycle.
+  check: check as typeof check,
   write,
   createType,
   enumeration,
