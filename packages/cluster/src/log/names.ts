@@ -1,4 +1,4 @@
-import { Span } from "@coppice/base";
+import { encodeHex, Span } from "@coppice/base";
 import { TenantId } from "@coppice/records";
 
 /** No tenant's log has this name, which is not hexadecimal. */
@@ -6,7 +6,7 @@ export const SCHEMA_LOG = "schema";
 
 /** A tenant's log is named by its key in hexadecimal, so that names sort as tenants do in any engine. */
 export function logNamed(key: Span): string {
-  return Array.from(key.subarray(), (byte) => byte.toString(16).padStart(2, "0")).join("");
+  return encodeHex(key.subarray());
 }
 
 export function tenantOf(log: string): TenantId {

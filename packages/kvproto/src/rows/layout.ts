@@ -1,4 +1,4 @@
-import { BoundedCache, invalid } from "@coppice/base";
+import { BoundedCache, invalid, quoted } from "@coppice/base";
 import {
   DELIMITED,
   enumeration,
@@ -95,7 +95,7 @@ export class Layout {
     const names = new Set(selection === "" ? [] : selection.split(SEPARATOR));
     for (const field of names) {
       if (this.cells.some(({ name }) => name === field)) continue;
-      throw invalid(`${this.type.name} has no top-level field ${JSON.stringify(field.slice(0, 200))}`, {
+      throw invalid(`${this.type.name} has no top-level field ${quoted(field)}`, {
         field,
       });
     }
