@@ -1,4 +1,4 @@
-import { ByteWriter, invalid, Span } from "@coppice/base";
+import { ByteWriter, invalid, keep, type Span } from "@coppice/base";
 import type { AnyRecord, TenantId } from "@coppice/records";
 import { GET, GET_WITH_VERSIONS } from "../rows/frame.js";
 import type { Cell } from "../rows/layout.js";
@@ -8,17 +8,13 @@ import { ValueWriter } from "../rows/value-writer.js";
 import type { Encoded, Message } from "./call.js";
 import type { ClientSchema } from "./schema.js";
 
-const SLAB_BYTES = 16 << 10;
-/** Bodies share a slab, because a buffer for each would cost more than all the rest of a request. */
-let slab = new ByteWriter(0);
+const scratch = new ByteWriter();
 
 function bodyOf(values: readonly unknown[], more: readonly unknown[] = []): Span {
-  if (slab.end > SLAB_BYTES / 2) slab = new ByteWriter(SLAB_BYTES);
-  const start = slab.end;
-  const writer = new ValueWriter(slab);
+  const writer = new ValueWriter(scratch.recycle());
   for (const value of values) writer.write(value);
   for (const value of more) writer.write(value);
-  return new Span(slab.bytes, slab.view, start, slab.end);
+  return keep(scratch);
 }
 
 /** A request of `values`, whose reply is one value. */

@@ -1,4 +1,4 @@
-import { ByteWriter, compareSpans, EMPTY, PAST_TUPLES, Span } from "@coppice/base";
+import { ByteWriter, compareSpans, EMPTY, keep, PAST_TUPLES, Span } from "@coppice/base";
 import { writeValue } from "../../keys/field.js";
 import { type Column, MAX_KEY_BYTES, type Values } from "../../keys/keys.js";
 import type { Cut } from "../filter/value-set.js";
@@ -12,10 +12,9 @@ export interface Range {
   readonly prefix: Values;
 }
 
-const SLAB_BYTES = 16 * 1024;
 const EVERYTHING: readonly Range[] = [{ start: EMPTY, end: Span.of(Uint8Array.of(PAST_TUPLES)), prefix: [] }];
 
-let slab = new ByteWriter(SLAB_BYTES);
+const scratch = new ByteWriter();
 
 /** The disjoint ranges within the bounds of `match`, in key order. */
 export function rangesOf({ route: { columns }, bounds }: Match): readonly Range[] {
@@ -37,13 +36,10 @@ export function rangesOf({ route: { columns }, bounds }: Match): readonly Range[
 
 /** The key just below all entries that begin with `values` or, if `past`, just above them. */
 export function keyAt(columns: readonly Column[], values: Values, past: boolean): Span {
-  // Keys share a slab, because a buffer for each would cost more than the scan of a short page.
-  if (slab.end >= SLAB_BYTES / 2) slab = new ByteWriter(SLAB_BYTES);
-  const start = slab.end;
+  scratch.recycle();
   for (let i = 0; i < values.length; i++)
-    writeValue(slab, columns[i]!.order, values[i], columns[i]!.descending);
-  if (past) slab.byte(PAST_TUPLES);
-  return new Span(slab.bytes, slab.view, start, slab.end);
+    writeValue(scratch, columns[i]!.order, values[i], columns[i]!.descending);
+  return keep(past ? scratch.byte(PAST_TUPLES) : scratch);
 }
 
 /** The part of `range` that a walk in the given direction meets beyond `key`, if there is any. */
