@@ -11,7 +11,7 @@ import {
   PART,
   sealFrame,
 } from "./frame.js";
-import { FIRST_FRAME_POSITION, type LogFile } from "./log-file.js";
+import { FIRST_FRAME_POSITION, type LogFile, SIZE_NOTE_POSITION } from "./log-file.js";
 
 /** The growing end of the log: it writes frames, and knows how many of them syncs have covered. */
 export class Appender {
@@ -43,10 +43,11 @@ export class Appender {
     this.sequence++;
     this.active.hasUnsyncedFrames = true;
     try {
+      this.noteSize();
       let start = payload.start;
       do {
         const end = Math.min(start + MAX_FRAME_PAYLOAD_BYTES, payload.end);
-        this.writeFrame(end === payload.end ? LAST : PART, payload, start, end);
+        this.writeFrame(this.position, end === payload.end ? LAST : PART, payload, start, end);
         this.position += frameBytes(end - start);
         start = end;
       } while (start < payload.end);
@@ -89,7 +90,8 @@ export class Appender {
   mark(): void {
     if (this.failure || this.markedSequence === this.durableSequence) return;
     try {
-      this.writeFrame(MARKER, EMPTY, 0, 0);
+      this.noteSize();
+      this.writeFrame(this.position, MARKER, EMPTY, 0, 0);
     } catch (error) {
       this.fail(error);
     }
@@ -121,8 +123,15 @@ export class Appender {
     return outcome;
   }
 
-  private writeFrame(kind: number, payload: Span, start: number, end: number): void {
-    const { active, position, sequence, durableSequence } = this;
+  private noteSize(): void {
+    const { active } = this;
+    if (active.managed || active.notedBytes === active.durableBytes) return;
+    this.writeFrame(SIZE_NOTE_POSITION, MARKER, EMPTY, 0, 0);
+    active.notedBytes = active.durableBytes;
+  }
+
+  private writeFrame(position: number, kind: number, payload: Span, start: number, end: number): void {
+    const { active, sequence, durableSequence } = this;
     const { salt, durableBytes } = active;
     const frame = this.frame.reset(FRAME_HEADER_BYTES).span(payload, start, end);
     sealFrame(frame, active.logId, {

@@ -6,24 +6,26 @@ import { BLOCK_BYTES } from "./frame.js";
 
 export const LOG_FILE_NAMES: readonly string[] = ["coppice.log0", "coppice.log1"];
 
-// The first block is a label, written once. Frames follow it.
+// The first block is a label, written once. The second holds a marker frame that is written again whenever
+// a sync has made the file longer. A cut takes with it the frames that knew that size, but not this note.
 //
-// 0                16      24                4096
-// | the file's name | logId | zeros…          | frames…
+// 0                16      24       4096        8192
+// | the file's name | logId | zeros… | size note | frames…
 const LOG_ID_OFFSET = 16;
 const LABEL_BYTES = 24;
-export const FIRST_FRAME_POSITION = BLOCK_BYTES;
+export const SIZE_NOTE_POSITION = BLOCK_BYTES;
+export const FIRST_FRAME_POSITION = 2 * BLOCK_BYTES;
 
 /** The least that a log in use takes on a disk. */
 const FLOOR_BYTES = 8 * BLOCK_BYTES;
 const MAX_GROWTH_BYTES = 1024 * 1024;
 const ZEROS = /* @__PURE__ */ new Uint8Array(16 * BLOCK_BYTES);
 
-function labelBlock(name: string, logId: number): Uint8Array {
-  const block = new Uint8Array(BLOCK_BYTES);
-  block.set(encodeText(name));
-  viewOf(block).setFloat64(LOG_ID_OFFSET, logId, true);
-  return block;
+function emptyLog(name: string, logId: number): Uint8Array {
+  const bytes = new Uint8Array(FIRST_FRAME_POSITION);
+  bytes.set(encodeText(name));
+  viewOf(bytes).setFloat64(LOG_ID_OFFSET, logId, true);
+  return bytes;
 }
 
 /**
@@ -33,6 +35,8 @@ function labelBlock(name: string, logId: number): Uint8Array {
 export class LogFile {
   /** Whether it has frames that no sync has begun to cover. */
   hasUnsyncedFrames = false;
+  /** The size that its note gives, under the present salt. */
+  notedBytes = 0;
   /** The size that it shrinks to while the database is open. */
   readonly floorBytes: number;
   private allocatedBytes = 0;
@@ -52,7 +56,7 @@ export class LogFile {
     const file = volume.open(name);
     try {
       file.truncate(0);
-      writeFully(file, labelBlock(name, logId), 0);
+      writeFully(file, emptyLog(name, logId), 0);
       await file.sync();
     } finally {
       file.close();
@@ -76,7 +80,7 @@ export class LogFile {
   checkLabel(): void {
     const label = new Uint8Array(LABEL_BYTES);
     readAvailable(this.file, label, 0);
-    const expected = labelBlock(this.name, this.logId).subarray(0, LABEL_BYTES);
+    const expected = emptyLog(this.name, this.logId).subarray(0, LABEL_BYTES);
     if (compareSpans(Span.of(label), Span.of(expected)) !== 0) {
       throw corrupt(`${this.name} is damaged, or belongs to another database`);
     }
@@ -93,12 +97,9 @@ export class LogFile {
 
   /** Makes room up to `endPosition`, or throws `IO` without having touched a frame. */
   reserve(endPosition: number): void {
-    if (this.managed) return;
-    // Growing early lets frames below the old end record the new size, so that a cut there is noticed.
-    const stepBytes = Math.min(this.allocatedBytes, MAX_GROWTH_BYTES);
-    if (endPosition + stepBytes / 4 <= this.allocatedBytes) return;
+    if (this.managed || endPosition <= this.allocatedBytes) return;
     try {
-      this.fillTo(Math.max(endPosition, this.allocatedBytes) + stepBytes);
+      this.fillTo(endPosition + Math.min(this.allocatedBytes, MAX_GROWTH_BYTES));
     } catch (error) {
       if (endPosition > this.allocatedBytes) throw error;
     }

@@ -14,6 +14,8 @@ import { describe, expect, test } from "vitest";
 
 const BLOCK = 4096;
 const HEADER = 56;
+/** Where the first frame is. */
+const FRAMES = 2 * BLOCK;
 const FIRST = LOG_FILE_NAMES[0]!;
 
 function payloadOf(length: number): Span {
@@ -117,7 +119,7 @@ describe("replay", () => {
     const fixture = await Fixture.with([], "process");
     for (const length of [1, 2, 3]) fixture.log.append(payloadOf(length));
     const next = new Fixture(fixture.disk.crash("kill"), fixture.anchor);
-    flip(next.disk, 2 * BLOCK + HEADER);
+    flip(next.disk, FRAMES + BLOCK + HEADER);
     expect(next.recover()).toEqual([1]);
     await next.start();
     await next.append(7, 8);
@@ -128,7 +130,7 @@ describe("replay", () => {
 describe("damage", () => {
   test("the last group passes for a torn tail until the marker vouches for it", async () => {
     const fixture = await Fixture.with([10, 20]);
-    flip(fixture.disk, 2 * BLOCK + HEADER);
+    flip(fixture.disk, FRAMES + BLOCK + HEADER);
     expect(fixture.recover()).toEqual([10]);
     fixture.log.rest();
     expect(() => fixture.recover()).toThrow(coded("CORRUPT"));
@@ -138,8 +140,8 @@ describe("damage", () => {
     const fixture = await Fixture.with([10, 20]);
     fixture.log.rest();
     for (const [start, length] of [
-      [BLOCK, 10],
-      [2 * BLOCK, 20],
+      [FRAMES, 10],
+      [FRAMES + BLOCK, 20],
     ] as const) {
       for (let position = start; position < start + HEADER + length; position++) {
         const disk = fixture.disk.crash("kill");
@@ -158,9 +160,14 @@ describe("damage", () => {
     expect(() => openLog(fixture.disk.crash("kill"), stale)).toThrow(coded("CORRUPT"));
   });
 
-  test("a cut anywhere below the last frame is noticed", async () => {
-    const fixture = await Fixture.with(Array(40).fill(100));
-    for (let size = 0; size < 41 * BLOCK; size += BLOCK / 2) {
+  test.each([
+    ["many small groups", Array(40).fill(100)],
+    ["groups that each outgrow the file", [14_000, 17_000, 20_000, 90_000, 300_000, 200]],
+    ["one group that outgrows it, and a pause", [100_000]],
+  ])("a cut anywhere in the frames is noticed: %s", async (_, lengths) => {
+    const fixture = await Fixture.with(lengths);
+    if (lengths.length === 1) fixture.log.rest();
+    for (let size = 0; size < FRAMES + fixture.log.backlogBytes; size += BLOCK / 2) {
       const disk = fixture.disk.crash("kill");
       disk.open(FIRST).truncate(size);
       expect(() => fixture.recover(disk), `cut to ${size}`).toThrow(coded("CORRUPT"));
@@ -199,12 +206,12 @@ describe("space", () => {
     expect(fixture.recover(fixture.disk.crash("power"))).toEqual([1, 2, 100_000]);
   });
 
-  test("a huge group's space is given back, and a closed log is two blocks", async () => {
+  test("a huge group's space is given back, and a closed log has no frames", async () => {
     const fixture = await Fixture.with([2_000_000]);
     await fixture.checkpoint();
     expect(fixture.log.fileBytes).toBe((16 + 8) * BLOCK);
     await fixture.checkpoint("close");
-    expect(fixture.log.fileBytes).toBe(2 * BLOCK);
+    expect(fixture.log.fileBytes).toBe(2 * FRAMES);
     expect(fixture.recover(fixture.disk.crash("power"))).toEqual([]);
   });
 
@@ -212,8 +219,8 @@ describe("space", () => {
     const fixture = await Fixture.with([100, 100_000]);
     await fixture.checkpoint("erase");
     const file = fixture.disk.crash("power").open(FIRST);
-    const rest = new Uint8Array(file.size() - BLOCK);
-    readFully(file, rest, BLOCK);
+    const rest = new Uint8Array(file.size() - FRAMES);
+    readFully(file, rest, FRAMES);
     expect(rest.some((byte) => byte !== 0)).toBe(false);
   });
 });

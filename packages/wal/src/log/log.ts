@@ -190,6 +190,7 @@ export class Log {
 
   private async recycle(file: LogFile, salt: number, kind: CheckpointKind): Promise<void> {
     file.salt = salt;
+    file.notedBytes = 0;
     file.hasUnsyncedFrames = false;
     // A sync that is running would report the size from before the cut.
     await this.appender.syncing;

@@ -2,7 +2,7 @@ import { ByteWriter, corrupt, type Span } from "@coppice/base";
 import type { Anchor } from "./anchor.js";
 import { BLOCK_BYTES, type FrameHeader, frameBytes, LAST, PART } from "./frame.js";
 import { FrameReader } from "./frame-reader.js";
-import { FIRST_FRAME_POSITION, type LogFile } from "./log-file.js";
+import { FIRST_FRAME_POSITION, type LogFile, SIZE_NOTE_POSITION } from "./log-file.js";
 
 /** A whole group, found intact. */
 export interface LoggedGroup {
@@ -24,6 +24,8 @@ export function findGroups(files: LogFile[], anchor: Anchor): LoggedGroup[] {
     const log = files[index]!;
     log.checkLabel();
     const reader = new FrameReader(log);
+    const note = reader.header(SIZE_NOTE_POSITION);
+    if (note?.salt === log.salt) log.durableBytes = Math.max(log.durableBytes, note.durableBytes);
     let position = index === anchor.first ? anchor.position : FIRST_FRAME_POSITION;
     let frames: FrameHeader[] = [];
     let nextFramePosition = position;
