@@ -112,3 +112,19 @@ describe("what readers pin", () => {
     expect([kv.stats().pinnedBytes, await kv.check()]).toEqual([0, []]);
   });
 });
+
+test("the cache keeps to its size while commits replace many unwritten pages that a snapshot holds", async () => {
+  const cacheBytes = 64 * MiB;
+  const kv = await testKv(":memory:", { cacheBytes });
+  await load(kv, 70_000, () => "v".repeat(1000));
+  const overwrite = (length) =>
+    kv.transact((tx) => {
+      for (let n = 0; n < 70_000; n += 35) tx.put(numbered(n), "w".repeat(length));
+    });
+  await overwrite(900);
+  using snapshot = kv.snapshot();
+  await overwrite(800);
+  await overwrite(700);
+  expect(kv.stats().cacheBytes).toBeLessThanOrEqual(cacheBytes);
+  expect(text(snapshot.get(numbered(35)))).toBe("w".repeat(900));
+});

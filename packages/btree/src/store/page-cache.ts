@@ -82,11 +82,12 @@ export class PageCache implements ShadowKeeper {
     return page;
   }
 
-  /** Gives every shadow that is left a frame, and empties the journal. */
-  materializeAll(): void {
-    for (const page of this.shadowed) page.shadow?.materialize();
-    this.shadowed = [];
-    this.journal.recycle();
+  /** Gives one more shadow a frame. Once none is left, it empties the journal and returns false. */
+  materializeNext(): boolean {
+    const page = this.shadowed.pop();
+    if (page) page.shadow?.materialize();
+    else this.journal.recycle();
+    return page !== undefined;
   }
 
   /** The next page that the clock finds unused since it last passed. */

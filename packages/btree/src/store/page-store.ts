@@ -60,7 +60,7 @@ export class PageStore {
 
   /** Evicts down to the limit. Every `Page` held across this call may have become another. */
   trim(): void {
-    if (this.cache.journal.end > MAX_JOURNAL_BYTES) this.cache.materializeAll();
+    if (this.cache.journal.end > MAX_JOURNAL_BYTES) this.materializeShadows();
     if (this.cache.residentCount > this.cache.capacityPages) this.evict();
   }
 
@@ -119,7 +119,7 @@ export class PageStore {
 
   /** Forgets what was allocated so far: `revert` will not be asked to go back past this point. */
   beginGroup(): void {
-    this.cache.materializeAll();
+    this.materializeShadows();
     this.born.length = 0;
     this.newest.bornCount = 0;
   }
@@ -204,6 +204,11 @@ export class PageStore {
       throw error;
     }
     return page;
+  }
+
+  /** Evicts as it goes: a large group leaves thousands of shadows, and the arena never shrinks. */
+  private materializeShadows(): void {
+    while (this.cache.materializeNext()) this.evict();
   }
 
   private evict(): void {
