@@ -18,3 +18,8 @@ export function checkOptions(options: unknown, name: string, known: readonly str
     }
   }
 }
+
+/** By its tag and not `instanceof`, which fails for arrays from another realm, such as a test runner's. */
+export function isBytes(value: unknown): value is Uint8Array {
+  return ArrayBuffer.isView(value) && (value as Uint8Array)[Symbol.toStringTag] === "Uint8Array";
+}

@@ -1,4 +1,4 @@
-export { checkInteger, checkOptions } from "./arguments.js";
+export { checkInteger, checkOptions, isBytes } from "./arguments.js";
 export { decodeBase64, encodeBase64, encodeBase64Url } from "./base64.js";
 export { BoundedCache } from "./bounded-cache.js";
 export { ByteReader } from "./byte-reader.js";

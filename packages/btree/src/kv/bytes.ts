@@ -1,4 +1,4 @@
-import { ByteWriter, invalid, Span } from "@coppice/base";
+import { ByteWriter, invalid, isBytes, Span } from "@coppice/base";
 
 /** A key or a value as it goes in. A string stands for its UTF-8 bytes. */
 export type Bytes = Uint8Array | string;
@@ -27,11 +27,4 @@ export function keySpan(key: Bytes, name = "a key"): Span {
 /** Valid until the next call. */
 export function valueSpan(value: Bytes): Span {
   return spanOf(value, "a value", valueScratch);
-}
-
-/** The tag also recognises an array from another realm, such as a test runner's sandbox. */
-function isBytes(input: Uint8Array): boolean {
-  return (
-    input instanceof Uint8Array || (ArrayBuffer.isView(input) && input[Symbol.toStringTag] === "Uint8Array")
-  );
 }

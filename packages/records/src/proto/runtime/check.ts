@@ -1,3 +1,4 @@
+import { isBytes } from "@coppice/base";
 import type { ScalarType } from "../descriptor.js";
 import type { Timestamp } from "../message-type.js";
 import { MAX_DEPTH, SCALARS } from "../scalars.js";
@@ -18,11 +19,6 @@ export const NANOS_PER_SECOND = 1e9;
 export function isObject(value: unknown): value is Record<string, unknown> {
   if (typeof value !== "object" || value === null) return false;
   return Object.getPrototypeOf(value) === Object.prototype || kindOf(value) === "Object";
-}
-
-/** By its tag and not `instanceof`, which fails for arrays from a test runner's other realm. */
-export function isBytes(value: unknown): value is Uint8Array {
-  return ArrayBuffer.isView(value) && (value as Uint8Array)[Symbol.toStringTag] === "Uint8Array";
 }
 
 function notInteger(value: unknown, field: string, range: string): Error {

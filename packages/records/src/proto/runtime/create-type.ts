@@ -1,8 +1,7 @@
-import { ByteWriter, invalid, Span } from "@coppice/base";
+import { ByteWriter, invalid, isBytes, Span } from "@coppice/base";
 import { type Definitions, reachableFrom } from "../descriptor.js";
 import { JsonMapping } from "../json/mapping.js";
 import type { AnyRecord, MessageType } from "../message-type.js";
-import { isBytes } from "./check.js";
 import { checkRecord, createCodec, type GeneratedCodec } from "./codec.js";
 import { kindOf } from "./field-error.js";
 import { ForeignReader } from "./foreign-reader.js";
