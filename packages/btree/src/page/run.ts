@@ -1,5 +1,6 @@
 import { ByteWriter, copyBytes, corrupt, type Span } from "@coppice/base";
 import { addCell, format } from "./cells.js";
+import { compareBytes } from "./compare.js";
 import {
   ENTRY_OVERHEAD_BYTES,
   HEAD_BYTES,
@@ -184,10 +185,10 @@ export class Run {
   }
 
   private isBelow(a: number, b: number): boolean {
-    const shared = this.sharedBytes(a, b);
-    if (shared === this.keyBytes[b]) return false;
-    const { bytes } = this.buffer;
-    return shared === this.keyBytes[a] || bytes[this.keyAt[a]! + shared]! < bytes[this.keyAt[b]! + shared]!;
+    const { view } = this.buffer;
+    const [aBytes, bBytes] = [this.keyBytes[a]!, this.keyBytes[b]!];
+    const order = compareBytes(view, this.keyAt[a]!, view, this.keyAt[b]!, Math.min(aBytes, bBytes));
+    return (order || aBytes - bBytes) < 0;
   }
 
   private sharedBytes(a: number, b: number): number {
