@@ -15,9 +15,8 @@ const PRINT_PEAK_MEMORY =
   "data:text/javascript,process.on('exit',()=>console.log(process.resourceUsage().maxRSS))";
 
 function writeLines(directory: string): void {
-  for (let first = 0; first < notes.count; first += notes.notesPerCommit) {
-    const length = Math.min(notes.notesPerCommit, notes.count - first);
-    const lines = Array.from({ length }, (_, i) => `${JSON.stringify(notes.noteAt(first + i))}\n`);
+  for (const indexes of notes.batches()) {
+    const lines = indexes.map((index) => `${JSON.stringify(notes.noteAt(index))}\n`);
     appendFileSync(join(directory, "notes.jsonl"), lines.join(""));
   }
 }

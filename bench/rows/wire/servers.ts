@@ -13,7 +13,6 @@ import { datasetOf } from "../../stores/notes/work.js";
 export const IN_FLIGHT = 64;
 type Schema = ReturnType<typeof schemaOf>;
 const LOGIN = { user: "bench", secret: "" };
-const LOAD_BATCH = 1000;
 const MARIADB_CONNECTIONS = 8;
 /** The same for the table and the connection, or a comparison may not use the key. */
 const COLLATION = "utf8mb4_bin";
@@ -65,18 +64,12 @@ export function plainKeyOf(notes: Notes, index: number): string {
   return `${notes.tenantOf(index)}:${notes.idOf(index)}`;
 }
 
-async function inBatches(notes: Notes, load: (indexes: number[]) => Promise<unknown>): Promise<void> {
-  for (let first = 0; first < notes.count; first += LOAD_BATCH) {
-    await load(Array.from({ length: Math.min(LOAD_BATCH, notes.count - first) }, (_, i) => first + i));
-  }
-}
-
 /** Stores each note as JSON, under a plain key. */
 export async function withPlainKeys(server: Server, notes: Notes): Promise<Server> {
   const client = memjsClient(server);
   const set = (index: number) =>
     client.set(plainKeyOf(notes, index), JSON.stringify(notes.noteAt(index)), {});
-  await inBatches(notes, (indexes) => Promise.all(indexes.map(set)));
+  for (const indexes of notes.batches()) await Promise.all(indexes.map(set));
   return server;
 }
 
@@ -117,7 +110,8 @@ export async function mariadbPool(notes: Notes): Promise<mysql.Pool> {
       tenant VARCHAR(32), id VARCHAR(32), slug VARCHAR(32), folder VARCHAR(32), author VARCHAR(32),
       body VARCHAR(400), stars INT, views INT, serial INT, PRIMARY KEY (tenant, id)) COLLATE ${COLLATION}`);
     const rowOf = (index: number) => [notes.tenantOf(index), ...Object.values(notes.noteAt(index))];
-    await inBatches(notes, (indexes) => pool.query("INSERT INTO notes VALUES ?", [indexes.map(rowOf)]));
+    for (const indexes of notes.batches())
+      await pool.query("INSERT INTO notes VALUES ?", [indexes.map(rowOf)]);
   });
   return mariadbAt(copyOf(directory));
 }

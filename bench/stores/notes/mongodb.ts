@@ -47,13 +47,6 @@ export async function startReplicaSet(): Promise<Db> {
   return client.db("notes");
 }
 
-async function inBatches(notes: Notes, write: (indexes: number[]) => Promise<unknown>): Promise<void> {
-  for (let first = 0; first < notes.count; first += notes.notesPerCommit) {
-    const length = Math.min(notes.notesPerCommit, notes.count - first);
-    await write(Array.from({ length }, (_, offset) => first + offset));
-  }
-}
-
 /** A new node, with nothing loaded. */
 export async function clusterNotes(db: Db, notes: Notes): Promise<RemoteNotes> {
   // The peers have their own copy of the driver, whose types are not the same ones.
@@ -63,7 +56,9 @@ export async function clusterNotes(db: Db, notes: Notes): Promise<RemoteNotes> {
   const insert = (index: number) => tenantOf(index).transact((tx) => tx.notes.insert(notes.noteAt(index)));
   return {
     insert,
-    load: () => inBatches(notes, (indexes) => Promise.all(indexes.map(insert))),
+    async load() {
+      for (const indexes of notes.batches()) await Promise.all(indexes.map(insert));
+    },
     get: (index) => tenantOf(index).read((tenant) => tenant.notes.get(notes.idOf(index))),
     close: () => cluster.close(),
   };
@@ -86,7 +81,9 @@ export async function plainNotes(db: Db, notes: Notes): Promise<RemoteNotes> {
   });
   return {
     insert: (index) => collection.insertOne(documentAt(index)),
-    load: () => inBatches(notes, (indexes) => collection.insertMany(indexes.map(documentAt))),
+    async load() {
+      for (const indexes of notes.batches()) await collection.insertMany(indexes.map(documentAt));
+    },
     get: async (index) =>
       (await collection.findOne({ _id: idOf(index) }, { readConcern: { level: "linearizable" } })) ??
       undefined,

@@ -57,6 +57,13 @@ export class Notes {
     return ["notes", this.count, this.tenantCount, keys, content, indexes].join("-");
   }
 
+  /** The indexes of all the notes, a commit's worth at a time. */
+  *batches(): Iterable<number[]> {
+    for (let first = 0; first < this.count; first += this.notesPerCommit) {
+      yield Array.from({ length: Math.min(this.notesPerCommit, this.count - first) }, (_, n) => first + n);
+    }
+  }
+
   /** Notes are dealt to the tenants in turn, and within a tenant to its folders. */
   tenantOf(index: number): string {
     return `tenant-${index % this.tenantCount}`;
