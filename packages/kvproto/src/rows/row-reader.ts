@@ -1,11 +1,9 @@
-import { ByteWriter, type Span } from "@coppice/base";
+import { ByteWriter, decodeText, type Span } from "@coppice/base";
 import type { AnyRecord } from "@coppice/records";
 import { ABSENT, type Cell, type Layout, unsetLength } from "./layout.js";
-import { TextRun } from "./text-run.js";
 import { malformed, type ValueReader } from "./value-reader.js";
 
 const protobuf = new ByteWriter();
-const run = new TextRun();
 
 /** Consumes one row, and gives the record that a local read would. Fields outside `columns` read as defaults. */
 export function readRow(body: ValueReader, layout: Layout, columns: readonly Cell[]): AnyRecord | undefined {
@@ -26,17 +24,11 @@ export function readRow(body: ValueReader, layout: Layout, columns: readonly Cel
   }
   const record: Record<string, unknown> = layout.type.codec.read(protobuf, 0, protobuf.end);
 
-  run.end = cellStart;
   for (let i = 0; i < columns.length; i++) {
     const cell = columns[i]!;
     const length = lengthAt(body, lengthsStart + i * width, width);
     if (length === unset) continue;
-    if (cell.kind === "string" && length > 0) {
-      // Long cells are decoded alone: a short string that is cut from a long one keeps all of it alive.
-      if (cellStart >= run.end)
-        run.decode(body, cellStart, width === 1 ? runBytes(body, lengthsStart, columns, i) : length);
-      record[cell.name] = run.take(body, cellStart, length);
-    } else if (cell.kind !== "protobuf" && (length > 0 || cell.hasPresence)) {
+    if (cell.kind !== "protobuf" && (length > 0 || cell.hasPresence)) {
       record[cell.name] = readScalar(body, cellStart, length, cell);
     }
     cellStart += length;
@@ -44,22 +36,14 @@ export function readRow(body: ValueReader, layout: Layout, columns: readonly Cel
   return record;
 }
 
-/** How many bytes the string cells from `first` on take, in a row whose lengths are one byte wide. */
-function runBytes({ bytes }: Span, lengthsStart: number, columns: readonly Cell[], first: number): number {
-  let total = 0;
-  for (let i = first; columns[i]?.kind === "string"; i++) {
-    if (bytes[lengthsStart + i] !== unsetLength(1)) total += bytes[lengthsStart + i]!;
-  }
-  return total;
-}
-
 function lengthAt({ view }: Span, offset: number, width: number): number {
   if (width === 1) return view.getUint8(offset);
   return width === 2 ? view.getUint16(offset, true) : view.getUint32(offset, true);
 }
 
-function readScalar({ bytes, view }: Span, start: number, length: number, cell: Cell): unknown {
-  if (cell.kind === "string") return "";
+function readScalar(body: Span, start: number, length: number, cell: Cell): unknown {
+  const { bytes, view } = body;
+  if (cell.kind === "string") return decodeText(body.subarray(start, start + length));
   if (cell.kind === "bytes") return bytes.slice(start, start + length);
   if (length !== cell.fixedBytes) throw malformed("a number has the wrong length");
   switch (cell.kind) {
